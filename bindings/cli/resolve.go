@@ -1,0 +1,65 @@
+package main
+
+import (
+	"maps"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"umwelt/core/engine"
+	"umwelt/core/report"
+)
+
+var _ = register(func(a *app) *cobra.Command {
+	var request engine.ResolveRequest
+	command := &cobra.Command{
+		Use:   "resolve RANGE... | FILE",
+		Short: "Show the versions that dependencies will install, and whether they fit together",
+		Long: `Show the versions that a list of dependencies will install, and whether they fit
+together. The context decides what each one resolves to:
+
+  compile     the highest published match, and everything that it pins
+  import      exactly the pinned versions
+  blueprint   each floor in turn, unless the tenant or its services hold a later version
+
+FILE is a source model, a compiled model or a blueprint, and implies its context.`,
+		Example: `  umwelt resolve 'Basic-[2.0,3.0)' --catalog ./catalog
+  umwelt resolve Basic-2.0.2 --context import --installed System=2.2.2 --catalog ./catalog
+  umwelt resolve blueprint.yaml --catalog ./catalog`,
+		Args: needs(1, math.MaxInt),
+		RunE: func(_ *cobra.Command, arguments []string) error {
+			if len(arguments) == 1 && namesFile(arguments[0]) {
+				request.Source = new(sourceOf(arguments[0]))
+			} else {
+				request.Dependencies = arguments
+			}
+			return run(a, (*engine.Engine).Resolve, request, presentResolve)
+		},
+	}
+	flags := command.Flags()
+	addChoice(command, flags, &request.Context, "context", request.Context.Choices(), "where the ranges are resolved")
+	flags.StringToStringVar(&request.Installed, "installed", nil, "a model that the tenant holds, as `Name=1.2.3`; repeatable")
+	flags.StringToStringVar(&request.Services, "services", nil, "a model that the services ship, as `Name=1.2.3`; repeatable (default: the catalog's newest)")
+	return command
+})
+
+func namesFile(argument string) bool {
+	return exists(argument) || strings.ContainsAny(argument, `/\:`) || slices.Contains([]string{".json", ".yaml", ".yml"}, filepath.Ext(argument))
+}
+
+func presentResolve(result engine.ResolveResult) (report.Report, bool) {
+	summary := "the " + string(result.Context) + " resolves to " + report.Count(len(result.Versions), "model")
+	if !result.Passed {
+		summary = "the " + string(result.Context) + " would fail"
+	}
+	versions := report.Section{Title: "Versions"}
+	for _, name := range slices.Sorted(maps.Keys(result.Versions)) {
+		versions.Rows = append(versions.Rows, []string{name, result.Versions[name].String()})
+	}
+	r := report.Check(result.Passed, summary)
+	r.Sections = []report.Section{report.Findings("Findings", result.Findings), versions}
+	return r, result.Passed
+}

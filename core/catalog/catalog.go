@@ -1,0 +1,133 @@
+// Package catalog finds published releases. It knows where their files are,
+// not what is in them.
+//
+// "Not published" and "could not find out" are never confused: the first is an
+// empty list, and the second a CATALOG_UNREACHABLE error.
+package catalog
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"umwelt/core/change"
+	"umwelt/core/document"
+	"umwelt/core/source"
+	"umwelt/core/version"
+)
+
+// The errors of using catalogs.
+var (
+	Unreachable = change.ErrorCode("CATALOG_UNREACHABLE", "A catalog is missing or broken, so what it has published is unknown.")
+	NoCatalog   = change.ErrorCode("NO_CATALOG", "The operation needs a catalog, and none was given.")
+)
+
+// Catalog is a place that holds published releases.
+type Catalog interface {
+	// Name returns the catalog as reports show it.
+	Name() string
+	// Names lists everything that has a release.
+	Names(ctx context.Context) ([]string, error)
+	// Releases lists the releases of one name, in no particular order.
+	Releases(ctx context.Context, name string) ([]Release, error)
+}
+
+// Release is one published version.
+type Release struct {
+	version.ID
+	Catalog Catalog
+	File    source.Source
+}
+
+// Parse reads the release's file.
+func (r Release) Parse(ctx context.Context) (*document.Document, error) {
+	doc, err := r.File.Parse(ctx)
+	if change.HasCode(err, change.NotFound) {
+		return nil, change.Errorf(Unreachable, nil, "catalog %s lists %s, but %v", r.Catalog.Name(), r.ID, err)
+	}
+	return doc, err
+}
+
+// Set is several catalogs read as one. Where two hold the same version, the earlier wins.
+type Set []Catalog
+
+// Open returns the catalogs at the given locations. It reads nothing yet.
+func Open(locations []string, limits document.Limits) (Set, error) {
+	if len(locations) == 0 {
+		return nil, change.Errorf(NoCatalog, nil, "no catalog was given: name one in catalogs, or with --catalog or UMWELT_CATALOGS on the command line")
+	}
+	var set Set
+	for _, location := range locations {
+		if location == "" {
+			return nil, change.Errorf(change.InvalidRequest, nil, "a catalog's location is empty")
+		}
+		set = append(set, &tree{root: source.Folder(location, limits)})
+	}
+	return set, nil
+}
+
+// Name lists the catalogs.
+func (s Set) Name() string {
+	names := make([]string, len(s))
+	for i, c := range s {
+		names[i] = c.Name()
+	}
+	return strings.Join(names, ", ")
+}
+
+// Names lists everything that has a release in any catalog, sorted.
+func (s Set) Names(ctx context.Context) ([]string, error) {
+	var all []string
+	for _, c := range s {
+		names, err := c.Names(ctx)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, names...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all), nil
+}
+
+// Releases lists the releases of one name, lowest first.
+func (s Set) Releases(ctx context.Context, name string) ([]Release, error) {
+	var all []Release
+	for _, c := range s {
+		releases, err := c.Releases(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, releases...)
+	}
+	slices.SortStableFunc(all, func(a, b Release) int { return a.Version.Compare(b.Version) })
+	return slices.CompactFunc(all, func(a, b Release) bool { return a.Version == b.Version }), nil
+}
+
+// Find returns one release, or a NOT_FOUND error that says what there is instead.
+func (s Set) Find(ctx context.Context, id version.ID) (Release, error) {
+	releases, err := s.Releases(ctx, id.Name)
+	if err != nil {
+		return Release{}, err
+	}
+	if i := slices.IndexFunc(releases, func(r Release) bool { return r.ID == id }); i >= 0 {
+		return releases[i], nil
+	}
+	return Release{}, change.Errorf(change.NotFound, nil, "%s is not published: %s", id, s.Describe(ctx, id.Name, releases))
+}
+
+// Describe says, for a message, which releases of a name the catalogs have.
+func (s Set) Describe(ctx context.Context, name string, releases []Release) string {
+	if len(releases) == 0 {
+		names, _ := s.Names(ctx) // only for the hint
+		return s.Name() + " has nothing named " + name + change.Suggest(name, names)
+	}
+	const mostShown = 12
+	var versions []string
+	for _, r := range releases {
+		versions = append(versions, r.Version.String())
+	}
+	if len(versions) > mostShown {
+		versions = slices.Replace(versions, 1, len(versions)-mostShown+1, "…")
+	}
+	return s.Name() + " has " + name + " " + strings.Join(versions, ", ")
+}

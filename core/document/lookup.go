@@ -1,0 +1,98 @@
+package document
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Containers with more children than this get an index on their first look-up.
+const longestScan = 24
+
+type childIndex struct {
+	members map[string]Node
+	items   []Node
+}
+
+func (n Node) childIndex() *childIndex {
+	if built, ok := n.doc.children.Load(n.index); ok {
+		return built.(*childIndex)
+	}
+	index := &childIndex{items: slices.Collect(n.Items())}
+	if n.Kind() == Object {
+		index.members = make(map[string]Node, n.Len())
+		for key, member := range n.Members() {
+			index.members[key] = member
+		}
+	}
+	n.doc.children.Store(n.index, index)
+	return index
+}
+
+// Get returns an object's member.
+func (n Node) Get(key string) Node {
+	if n.Len() > longestScan {
+		return n.childIndex().members[key]
+	}
+	for name, member := range n.Members() {
+		if name == key {
+			return member
+		}
+	}
+	return Node{}
+}
+
+// Item returns an array's item.
+func (n Node) Item(position int) Node {
+	if n.Kind() != Array || position < 0 || position >= n.Len() {
+		return Node{}
+	}
+	if position > longestScan {
+		return n.childIndex().items[position]
+	}
+	i := n.index + 1
+	for range position {
+		i = n.doc.past(i)
+	}
+	return Node{n.doc, i}
+}
+
+// At follows a JSON Pointer from the value.
+func (n Node) At(pointer string) Node {
+	if pointer == "" {
+		return n
+	}
+	if pointer[0] != '/' {
+		return Node{}
+	}
+	for token := range strings.SplitSeq(pointer[1:], "/") {
+		if n.Kind() != Array {
+			n = n.Get(strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
+		} else if position, err := strconv.Atoi(token); err == nil {
+			n = n.Item(position)
+		} else {
+			return Node{}
+		}
+	}
+	return n
+}
+
+// Pointer returns the value's JSON Pointer.
+func (n Node) Pointer() string { return string(n.appendPointer(make([]byte, 0, 64))) }
+
+func (n Node) appendPointer(pointer []byte) []byte {
+	parent := n.Parent()
+	if !parent.Exists() {
+		return pointer
+	}
+	pointer = append(parent.appendPointer(pointer), '/')
+	if parent.Kind() == Array {
+		return strconv.AppendUint(pointer, uint64(n.raw().key.start), 10)
+	}
+	return append(pointer, EscapeToken(n.Key())...)
+}
+
+// EscapeToken makes a key fit to be one step of a JSON Pointer.
+func EscapeToken(key string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")
+}

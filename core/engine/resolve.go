@@ -1,0 +1,176 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"umwelt/core/change"
+	"umwelt/core/document"
+	"umwelt/core/format"
+	"umwelt/core/format/ck"
+	"umwelt/core/resolve"
+	"umwelt/core/version"
+)
+
+var _ = declare("resolve", "Works out the versions that a list of dependencies installs, and whether they fit together.", (*Engine).Resolve)
+
+// ResolveRequest has either dependencies or a source.
+type ResolveRequest struct {
+	Deadline
+	CatalogChoice
+	// Context decides what a range resolves to. The default is the source's own context, or else compile.
+	Context resolve.Context `json:"context,omitzero"`
+	// Dependencies lists range ids such as Basic-[2.0,3.0), or for an import exact ids such as Basic-2.0.2.
+	Dependencies []string `json:"dependencies,omitzero"`
+	// Source is a source model, a compiled model or a blueprint.
+	Source *Source `json:"source,omitzero"`
+	// Installed holds the tenant's models by name. An import checks the tenant only if this or services is given.
+	Installed map[string]string `json:"installed,omitzero"`
+	// Services holds the versions that the services ship, by name. A blueprint's default is the catalog's newest.
+	Services map[string]string `json:"services,omitzero"`
+}
+
+// ResolveResult is what the dependencies resolve to.
+type ResolveResult struct {
+	// Passed is true if no finding is an error.
+	Passed bool `json:"passed"`
+	// Context is the context that was used.
+	Context resolve.Context `json:"context"`
+	// Versions holds the whole closure by name; for a blueprint, the declared models.
+	Versions resolve.Versions `json:"versions"`
+	// Findings says who needs what, and what was there instead.
+	Findings []change.Finding `json:"findings"`
+}
+
+// Resolve works out the versions that a list of dependencies installs.
+func (e *Engine) Resolve(ctx context.Context, r ResolveRequest) (ResolveResult, error) {
+	return perform(ctx, e, r, func(ctx context.Context) (result ResolveResult, _ error) {
+		question, err := e.readQuestion(ctx, r)
+		if err != nil {
+			return result, err
+		}
+		catalogs, err := e.catalogs(r.CatalogChoice)
+		if err != nil {
+			return result, err
+		}
+		outcome, err := question.answer(ctx, resolve.New(catalogs))
+		return ResolveResult{change.Passed(outcome.Findings), question.context, outcome.Versions(), outcome.Findings}, err
+	})
+}
+
+// question is a resolve request, parsed.
+type question struct {
+	context      resolve.Context
+	dependencies []ck.Dependency
+	// model is set if the source is a compiled model.
+	model               *ck.Header
+	installed, services resolve.Versions
+}
+
+func (e *Engine) readQuestion(ctx context.Context, r ResolveRequest) (q question, err error) {
+	if err := checkChoice("context", r.Context); err != nil {
+		return q, err
+	}
+	if (r.Source == nil) == (r.Dependencies == nil) {
+		return q, change.Errorf(change.InvalidRequest, nil, "resolve needs either dependencies or a source")
+	}
+	if q.installed, err = readVersions("installed", r.Installed); err != nil {
+		return q, err
+	}
+	if q.services, err = readVersions("services", r.Services); err != nil {
+		return q, err
+	}
+	if r.Source != nil {
+		err = e.readDependenciesOf(ctx, r, &q)
+		q.context = cmp.Or(r.Context, q.context)
+		return q, err
+	}
+	q.context = cmp.Or(r.Context, resolve.Compile)
+	parse := ck.ParseRange
+	if q.context == resolve.Import {
+		parse = ck.ParsePin
+	}
+	for _, text := range r.Dependencies {
+		dependency, err := parse(text, document.Node{})
+		if err != nil {
+			return q, err
+		}
+		q.dependencies = append(q.dependencies, dependency)
+	}
+	return q, nil
+}
+
+func (e *Engine) readDependenciesOf(ctx context.Context, r ResolveRequest, q *question) error {
+	opened, err := e.open(ctx, "source", *r.Source, r.CatalogChoice)
+	if err != nil {
+		return err
+	}
+	file, err := parseMain(ctx, opened)
+	if err != nil {
+		return err
+	}
+	switch root := file.root; {
+	case ck.IsBlueprint(root):
+		var blueprint ck.Blueprint
+		blueprint, err = ck.ReadBlueprint(root)
+		q.context, q.dependencies = resolve.Blueprint, blueprint.Models
+	case !ck.Format.Recognises(root):
+		return root.Errorf(format.Unknown, "this is neither a CK model nor a blueprint: it has no modelId and no blueprintId")
+	case ck.IsSourceManifest(root):
+		q.context = resolve.Compile
+		q.dependencies, err = ck.ReadRanges(root.Get("dependencies"))
+	default:
+		header, err := ck.ReadHeader(root)
+		q.context, q.model, q.dependencies = resolve.Import, &header, header.Needs()
+		return err
+	}
+	if err == nil && r.Context == resolve.Import {
+		return file.root.Errorf(change.InvalidRequest, "an import needs a compiled model, whose pins are exact; this file has ranges")
+	}
+	return err
+}
+
+func readVersions(field string, byName map[string]string) (resolve.Versions, error) {
+	if byName == nil {
+		return nil, nil
+	}
+	versions := resolve.Versions{}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		id, err := version.ParseID(name + "-" + byName[name])
+		if err != nil {
+			return nil, change.Errorf(change.InvalidVersion, nil, "%s: %v", field, err)
+		}
+		versions[id.Name] = id.Version
+	}
+	return versions, nil
+}
+
+func (q question) answer(ctx context.Context, resolver *resolve.Resolver) (resolve.Outcome, error) {
+	switch q.context {
+	case resolve.Compile:
+		return resolver.Compile(ctx, q.dependencies)
+	case resolve.Import:
+		var tenant resolve.Versions
+		if q.installed != nil || q.services != nil {
+			tenant = resolve.Versions{}
+			maps.Copy(tenant, q.services)
+			maps.Copy(tenant, q.installed)
+		}
+		if q.model != nil {
+			return resolver.ImportModel(ctx, q.model, tenant)
+		}
+		return resolver.Import(ctx, q.dependencies, tenant)
+	}
+	if q.services != nil {
+		return resolver.Blueprint(ctx, q.dependencies, q.installed, q.services)
+	}
+	services, note, err := resolver.NewestServices(ctx)
+	if err != nil {
+		return resolve.Outcome{}, err
+	}
+	outcome, err := resolver.Blueprint(ctx, q.dependencies, q.installed, services)
+	outcome.Findings = append(outcome.Findings, note)
+	return outcome, err
+}

@@ -1,0 +1,185 @@
+package ck
+
+import (
+	"cmp"
+
+	"umwelt/core/change"
+	"umwelt/core/document"
+)
+
+// diff states the facts that tell two versions of a model apart.
+type diff struct {
+	old, new *Model
+	changes  []change.Change
+}
+
+// pair is an element in both versions. On a side that lacks it, its node is zero.
+type pair struct {
+	shape    *shape
+	name     string
+	old, new document.Node
+	owner    *pair
+}
+
+// id returns the element's name behind those of its owners.
+func (p *pair) id() string {
+	if p.owner == nil || p.owner.owner == nil {
+		return p.name
+	}
+	return p.owner.id() + "/" + p.name
+}
+
+// spellsRanges reports whether keys write references as Dep@2.
+func (d *diff) spellsRanges() bool { return d.old.RangeRetaining() || d.new.RangeRetaining() }
+
+func (d *diff) model() {
+	root := &pair{shape: modelShape, name: d.new.ID.Name, old: d.old.root, new: d.new.root}
+	d.dependencies(root)
+	d.element(root)
+}
+
+func (d *diff) element(p *pair) {
+	d.fields(p, p.shape, p.old, p.new)
+	switch p.shape.kind {
+	case kindType:
+		d.indexes(p)
+	case kindAttribute:
+		if p.old.Get("ownership").Text() != "" || p.new.Get("ownership").Text() != "" {
+			d.property(p, "ownership", effectiveOwnership(p.old), effectiveOwnership(p.new))
+		}
+	case kindInterface:
+		d.interfaceAssociations(p)
+	case kindInterfaceAssociation:
+		d.property(p, "target", d.describeTarget(d.old, p.old), d.describeTarget(d.new, p.new))
+	case kindTypeMethod, kindInterfaceMethod:
+		d.method(p)
+	}
+}
+
+// fields compares the two objects of shape s, which are p itself or a block inside it.
+func (d *diff) fields(p *pair, s *shape, oldObject, newObject document.Node) {
+	var before, after values
+	s.gather(oldObject, &before)
+	s.gather(newObject, &after)
+	for i := range s.fields {
+		f, oldValue, newValue := &s.fields[i], before[i], after[i]
+		switch {
+		case f.custom || f.identifies || d.unchanged(oldValue, newValue):
+		case f.shape != nil && f.shape.kind != "":
+			d.list(p, f.shape,
+				d.old.appendElements(make([]element, 0, oldValue.Len()), f.shape, oldValue, d.spellsRanges()),
+				d.new.appendElements(make([]element, 0, newValue.Len()), f.shape, newValue, d.spellsRanges()))
+		case f.holds == refValue && !f.list && d.old.ref(oldValue.Text()) == d.new.ref(newValue.Text()):
+			// Most references differ only in their model's version, and need no spelling out.
+		default:
+			d.propertyAt(p, f.key, d.old.value(f, oldValue, d.spellsRanges()), d.new.value(f, newValue, d.spellsRanges()), oldValue, newValue)
+		}
+	}
+}
+
+// unchanged is the shortcut for equal data, which means the same only in the same language.
+func (d *diff) unchanged(before, after document.Node) bool {
+	return before.Same(after) && d.old.Language == d.new.Language
+}
+
+func (d *diff) list(owner *pair, s *shape, before, after []element) {
+	for i, j := range d.pairUp(owner, s, before, after) {
+		if j >= 0 && !d.unchanged(before[j].node, after[i].node) {
+			d.element(&pair{shape: s, name: after[i].name, old: before[j].node, new: after[i].node, owner: owner})
+		}
+	}
+}
+
+// pairUp states the added and the removed elements, but not their members, and
+// returns what [match] does.
+func (d *diff) pairUp(owner *pair, s *shape, before, after []element) []int {
+	matches := match(before, after)
+	kept := make([]bool, len(before))
+	for i, e := range after {
+		if matches[i] < 0 {
+			d.state(fact{pair: &pair{shape: s, name: e.name, new: e.node, owner: owner}, action: added})
+		} else {
+			kept[matches[i]] = true
+		}
+	}
+	for i, e := range before {
+		if !kept[i] {
+			d.state(fact{pair: &pair{shape: s, name: e.name, old: e.node, owner: owner}, action: removed})
+		}
+	}
+	return matches
+}
+
+// match returns, for each element of after, its index in before or -1.
+func match(before, after []element) []int {
+	matches := make([]int, len(after))
+	var positions map[string]int
+	next := 0
+	for i, e := range after {
+		// Lists mostly keep their order, so the map is built only on a miss.
+		if next >= len(before) || before[next].name != e.name {
+			if positions == nil {
+				positions = make(map[string]int, len(before))
+				for j, candidate := range before {
+					positions[candidate.name] = j
+				}
+			}
+			position, found := positions[e.name]
+			if !found {
+				matches[i] = -1
+				continue
+			}
+			next = position
+		}
+		matches[i] = next
+		next++
+	}
+	return matches
+}
+
+// property states that one of p's own keys changed, if it did.
+func (d *diff) property(p *pair, key, from, to string) {
+	d.propertyAt(p, key, from, to, p.old.Get(key), p.new.Get(key))
+}
+
+func (d *diff) propertyAt(p *pair, property, from, to string, oldPlace, newPlace document.Node) {
+	if from != to {
+		d.state(fact{pair: p, action: modified, property: property, from: from, to: to, oldPlace: oldPlace, newPlace: newPlace})
+	}
+}
+
+// interfaceAssociations pairs by role, and by target too where a role repeats.
+func (d *diff) interfaceAssociations(p *pair) {
+	named := func(m *Model, owner document.Node, withTarget bool) (all []element, repeats bool) {
+		seen := map[string]bool{}
+		for item := range owner.Get("associations").Items() {
+			name := m.ref(item.Get("id").Text()).spell(d.spellsRanges())
+			if withTarget {
+				name += " -> " + d.associationTarget(m, item)
+			}
+			repeats = repeats || seen[name]
+			seen[name] = true
+			all = append(all, element{name, item})
+		}
+		return all, repeats
+	}
+	before, oldRepeats := named(d.old, p.old, false)
+	after, newRepeats := named(d.new, p.new, false)
+	if oldRepeats || newRepeats {
+		before, _ = named(d.old, p.old, true)
+		after, _ = named(d.new, p.new, true)
+	}
+	d.list(p, interfaceAssociationShape, before, after)
+}
+
+func (d *diff) associationTarget(m *Model, association document.Node) string {
+	return m.ref(cmp.Or(association.Get("targetCkTypeId").Text(), association.Get("targetCkInterfaceId").Text())).spell(d.spellsRanges())
+}
+
+// describeTarget names the kind too, because a type and an interface may share an id.
+func (d *diff) describeTarget(m *Model, association document.Node) string {
+	if association.Get("targetCkTypeId").Text() != "" {
+		return "type " + d.associationTarget(m, association)
+	}
+	return "interface " + d.associationTarget(m, association)
+}

@@ -1,0 +1,52 @@
+// Package format says what a kind of contract must provide to be classified.
+//
+// Each subpackage loads one format, states the differences between two
+// contracts as facts, and gives those facts levels from its rule table.
+package format
+
+import (
+	"context"
+
+	"umwelt/core/change"
+	"umwelt/core/document"
+	"umwelt/core/source"
+	"umwelt/core/version"
+)
+
+// The errors of picking a format and of pairing two contracts.
+var (
+	Unknown      = change.ErrorCode("UNKNOWN_FORMAT", "The content is in no supported format, dialect or language version.")
+	Incomparable = change.ErrorCode("NOT_COMPARABLE", "The two sources are different models, or in different formats.")
+)
+
+// Name identifies a format.
+type Name string
+
+// The formats.
+const (
+	CK Name = "ck"
+)
+
+// Choices lists the formats.
+func (Name) Choices() []string { return []string{"ck"} }
+
+// Format is one kind of contract.
+type Format struct {
+	Name Name
+	// Recognises looks only at the top of a document.
+	Recognises func(root document.Node) bool
+	// Load checks a parsed file, and reads the other files that belong to it.
+	Load  func(ctx context.Context, file source.Source, root document.Node, options Options) (Contract, error)
+	Rules func() []change.Rule
+}
+
+// Options says how contracts are read and judged.
+type Options struct{}
+
+// Contract is one loaded version of a contract.
+type Contract interface {
+	// Version returns the version that the contract declares, or zero if it declares none.
+	Version() version.Version
+	// ChangesTo lists the changes from this contract to a newer one in the same format.
+	ChangesTo(ctx context.Context, newer Contract) ([]change.Change, error)
+}

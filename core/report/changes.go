@@ -1,0 +1,96 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"umwelt/core/change"
+	"umwelt/core/version"
+)
+
+// Verdict reports a classification. The baseline may be zero.
+func Verdict(verdict change.Verdict, baseline version.Version) Report {
+	summary := "no changes"
+	if len(verdict.Changes) > 0 {
+		var counts [version.Major + 1]int
+		for _, c := range verdict.Changes {
+			counts[c.Level]++
+		}
+		var parts []string
+		for level := version.Major; level > version.None; level-- {
+			if counts[level] > 0 {
+				parts = append(parts, fmt.Sprintf("%d %s", counts[level], level))
+			}
+		}
+		summary = Count(len(verdict.Changes), "change") + " (" + strings.Join(parts, ", ") + ")"
+		if !baseline.IsZero() {
+			summary += fmt.Sprintf("; after %s, the version must be at least %s", baseline, verdict.MinimumVersion)
+		}
+	}
+	return Report{
+		Verdict: strings.ToUpper(verdict.Level.String()), Tone: LevelTone(verdict.Level),
+		Summary: summary, Sections: Changes(verdict.Changes),
+	}
+}
+
+// Changes groups changes by rule, so that each reason is given once. The groups
+// keep the order of their first changes.
+func Changes(changes []change.Change) []Section {
+	var sections []Section
+	positions := map[string]int{}
+	for _, c := range changes {
+		position, started := positions[c.Rule]
+		if !started {
+			position, positions[c.Rule] = len(sections), len(sections)
+			sections = append(sections, Section{Title: c.Rule, Notes: []string{c.Reason}})
+		}
+		sections[position].Entries = append(sections[position].Entries, changeEntry(c))
+	}
+	return sections
+}
+
+func changeEntry(c change.Change) Entry {
+	entry := Entry{Label: c.Level.String(), Tone: LevelTone(c.Level), ID: c.Rule, Message: c.Message, Location: c.Place()}
+	detail := func(text string) { entry.Details = append(entry.Details, Detail{Text: text}) }
+	if c.Witness != nil {
+		detail(strings.TrimSpace("for example "+c.Witness.Context) + ": " + string(c.Witness.Value))
+	}
+	if c.Unproven {
+		detail("unproven: no value was found that shows the break")
+	}
+	const mostShown = 3
+	if len(c.Affects) > mostShown {
+		detail(fmt.Sprintf("affects %s and %d more", strings.Join(c.Affects[:mostShown], ", "), len(c.Affects)-mostShown))
+	} else if len(c.Affects) > 0 {
+		detail("affects " + strings.Join(c.Affects, ", "))
+	}
+	if c.NeedsAcknowledgement {
+		detail("needs an acknowledgement of " + c.Key)
+	}
+	return entry
+}
+
+// Findings returns a section of findings.
+func Findings(title string, findings []change.Finding) Section {
+	tones := map[change.Severity]Tone{change.SeverityError: Bad, change.SeverityWarning: Caution}
+	section := Section{Title: title}
+	for _, f := range findings {
+		entry := Entry{Label: string(f.Severity), Tone: tones[f.Severity], ID: string(f.Code), Message: f.Message, Location: f.Location}
+		if f.CKCode != "" {
+			entry.Message = f.CKCode + ": " + f.Message
+		}
+		for _, cause := range f.Causes {
+			entry.Details = append(entry.Details, Detail{cause.Message, cause.Location})
+		}
+		section.Entries = append(section.Entries, entry)
+	}
+	return section
+}
+
+// Count returns "1 change" or "2 changes".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,174 @@
+package source
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"umwelt/core/change"
+	"umwelt/core/document"
+	"umwelt/core/work"
+)
+
+// Disk returns the file or folder at a path. Its root is the git repository
+// that holds it, or else its own folder.
+func Disk(name string, limits document.Limits) (Source, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return Source{}, FileError(name, err)
+	}
+	absolute, err := filepath.Abs(name)
+	if err != nil {
+		return Source{}, FileError(name, err)
+	}
+	root := absolute
+	if !info.IsDir() {
+		root = filepath.Dir(root)
+	}
+	if repository, found := Repository(root); found {
+		root = repository
+	}
+	entry, err := filepath.Rel(root, absolute)
+	if err != nil {
+		return Source{}, FileError(name, err)
+	}
+	files := &disk{root: root, entry: filepath.ToSlash(entry), entryName: name, entryInfo: info, limits: limits}
+	return Source{Files: files, Path: files.entry, Folder: info.IsDir(), Limits: limits}, nil
+}
+
+// Folder returns the folder at a path, which is also its root.
+func Folder(name string, limits document.Limits) Source {
+	return Source{Files: &disk{root: name, entry: ".", entryName: name, limits: limits}, Path: ".", Folder: true, Limits: limits}
+}
+
+// Repository returns the top of the git work tree that holds an absolute folder.
+func Repository(folder string) (string, bool) {
+	for {
+		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
+			return folder, true
+		}
+		parent := filepath.Dir(folder)
+		if parent == folder {
+			return "", false
+		}
+		folder = parent
+	}
+}
+
+type disk struct {
+	root string
+	// The entry is the path that the user named. It alone may be a pipe, or a
+	// link that leaves the root.
+	entry, entryName string
+	entryInfo        fs.FileInfo
+	limits           document.Limits
+}
+
+func (d *disk) Name(path string) string {
+	if path == d.entry {
+		return d.entryName
+	}
+	relative, _ := filepath.Rel(d.entry, path) // both are relative to the root
+	return filepath.Join(d.entryName, relative)
+}
+
+func (d *disk) Read(ctx context.Context, path string) ([]byte, error) {
+	if path != d.entry || d.entryInfo == nil {
+		return d.readInRoot(path)
+	}
+	read := func() ([]byte, error) {
+		file, err := os.Open(d.entryName)
+		if err != nil {
+			return nil, FileError(d.entryName, err)
+		}
+		defer file.Close()
+		return ReadAll(d.entryName, file, d.entryInfo.Size(), d.limits)
+	}
+	if d.entryInfo.Mode().IsRegular() {
+		return read()
+	}
+	return work.Abandonable(ctx, read)
+}
+
+func (d *disk) readInRoot(path string) ([]byte, error) {
+	file, err := d.open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, FileError(d.Name(path), err)
+	}
+	if !info.Mode().IsRegular() {
+		return nil, change.Errorf(change.IOFailure, nil, "%s: not a regular file", d.Name(path))
+	}
+	return ReadAll(d.Name(path), file, info.Size(), d.limits)
+}
+
+func (d *disk) open(path string) (*os.File, error) {
+	root, err := os.OpenRoot(d.root)
+	if err != nil {
+		return nil, FileError(d.Name("."), err)
+	}
+	defer root.Close()
+	// Without O_NONBLOCK, opening a pipe waits for its writer.
+	file, err := root.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err == nil {
+		return file, nil
+	}
+	// os.Root has no sentinel for an escape, but all its other failures are the system's.
+	if _, fromSystem := errors.AsType[syscall.Errno](err); !fromSystem {
+		return nil, change.Errorf(OutsideRoot, nil, "%s: a symbolic link leads out of %s", d.Name(path), d.Name("."))
+	}
+	return nil, FileError(d.Name(path), err)
+}
+
+func (d *disk) List(_ context.Context, folder string) ([]string, error) {
+	file, err := d.open(folder)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	entries, err := file.ReadDir(-1)
+	if err != nil {
+		return nil, FileError(d.Name(folder), err)
+	}
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		if names[i] = entry.Name(); entry.IsDir() {
+			names[i] += "/"
+		}
+	}
+	slices.Sort(names)
+	return names, nil
+}
+
+// ReadAll reads a stream that is expected to hold size bytes, and stops at the size limit.
+func ReadAll(name string, stream io.Reader, size int64, limits document.Limits) ([]byte, error) {
+	if err := limits.CheckSize(name, size); err != nil {
+		return nil, err
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
+	if _, err := buffer.ReadFrom(io.LimitReader(stream, limits.OrDefault().MaxFileBytes+1)); err != nil {
+		return nil, FileError(name, err)
+	}
+	return buffer.Bytes(), limits.CheckSize(name, int64(buffer.Len()))
+}
+
+// FileError gives an error of the operating system its code and the file's name.
+func FileError(name string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return notFound(name)
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
+	return change.Errorf(change.IOFailure, nil, "%s: %v", name, err)
+}
