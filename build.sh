@@ -35,7 +35,7 @@ command=${1:-build}
 case $command in
   build) build_cli; build_library ;;
   run) build_cli; exec "$dist/bin/umwelt" "$@" ;;
-  test) build_cli; build_library; cd "$root"; go run ./tests/summary "$@" ;;
+  test) build_cli; build_library; cd "$root"; UMWELT_BUILT=1 go run ./tests/summary "$@" ;;
   bench) build_cli; build_library; cd "$root"; go run ./tests/bench "$@" ;;
   help | -h | --help) usage ;;
   *) usage >&2; exit 2 ;;

@@ -3,12 +3,10 @@ package engine
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"umwelt/core/change"
 	"umwelt/core/format"
 	"umwelt/core/version"
-	"umwelt/core/work"
 )
 
 var _ = declare("classify", "Lists the changes between two versions of a contract, and the version that they require.", (*Engine).Classify)
@@ -41,15 +39,6 @@ func (e *Engine) Classify(ctx context.Context, r ClassifyRequest) (ClassifyResul
 	return perform(ctx, e, r, func(ctx context.Context) (ClassifyResult, error) { return e.classify(ctx, r) })
 }
 
-// side is one of the two contracts, on its way from source to model.
-type side struct {
-	field    string
-	source   Source
-	file     mainFile
-	format   *format.Format
-	contract format.Contract
-}
-
 func (e *Engine) classify(ctx context.Context, r ClassifyRequest) (result ClassifyResult, err error) {
 	if err := checkChoice("format", r.Format); err != nil {
 		return result, err
@@ -59,40 +48,17 @@ func (e *Engine) classify(ctx context.Context, r ClassifyRequest) (result Classi
 			return result, change.Errorf(change.InvalidVersion, nil, "%v", err)
 		}
 	}
-	before, after, err := work.Both(side{field: "old", source: r.Old}, side{field: "new", source: r.New}, func(s side) (side, error) {
-		err := e.load(ctx, &s, r)
-		return s, err
-	})
+	how := reading{catalogs: r.CatalogChoice, format: r.Format}
+	before, after, err := e.loadPair(ctx, r.Old, r.New, how)
 	if err != nil {
 		return result, err
 	}
-	if before.format != after.format {
-		return result, after.file.root.Errorf(format.Incomparable, "this is in the format %s, but %s is in the format %s",
-			after.format.Name, before.file.Name(), before.format.Name)
-	}
-	changes, err := before.contract.ChangesTo(ctx, after.contract)
+	changes, err := before.ChangesTo(ctx, after.Contract)
 	if err != nil {
 		return result, err
 	}
 	result.Format = before.format.Name
-	result.Baseline = cmp.Or(result.Baseline, before.contract.Version())
+	result.Baseline = cmp.Or(result.Baseline, before.Version())
 	result.Verdict = change.Judge(changes, result.Baseline)
 	return result, nil
-}
-
-func (e *Engine) load(ctx context.Context, s *side, r ClassifyRequest) error {
-	opened, err := e.open(ctx, s.field, s.source, r.CatalogChoice)
-	if err != nil {
-		return err
-	}
-	if s.file, err = parseMain(ctx, opened); err != nil {
-		return err
-	}
-	if r.Format != "" {
-		s.format = formatNamed(r.Format)
-	} else if s.format = recognise(s.file.root); s.format == nil {
-		return s.file.root.Errorf(format.Unknown, "the content is in none of the known formats (%s)", strings.Join(r.Format.Choices(), ", "))
-	}
-	s.contract, err = s.format.Load(ctx, s.file.Source, s.file.root, format.Options{})
-	return err
 }

@@ -41,7 +41,23 @@ type Format struct {
 }
 
 // Options says how contracts are read and judged.
-type Options struct{}
+type Options struct {
+	// Direction is how a plain JSON Schema is used. The default is Input.
+	Direction Direction
+}
+
+// Direction says who writes the values that a schema describes.
+type Direction string
+
+// Input may only widen, and output only narrow.
+const (
+	Input  Direction = "input"
+	Output Direction = "output"
+	Both   Direction = "both"
+)
+
+// Choices lists the directions.
+func (Direction) Choices() []string { return []string{"input", "output", "both"} }
 
 // Contract is one loaded version of a contract.
 type Contract interface {
