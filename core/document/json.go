@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -19,6 +20,7 @@ func parseJSON(ctx context.Context, name string, data []byte, limits Limits) (*D
 	// keys faster than the decoder does, from hashes that it needs anyway.
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true))
 	end, wantKey := 0, false
+	nextEscape := indexFrom(source, 0, '\\')
 	for {
 		token, err := decoder.ReadToken()
 		if err != nil {
@@ -28,8 +30,14 @@ func parseJSON(ctx context.Context, name string, data []byte, limits Limits) (*D
 		end = int(decoder.InputOffset())
 		switch kind := token.Kind(); kind {
 		case '"':
-			start := previous + strings.IndexByte(source[previous:end], '"')
-			text := b.unquote(start, end)
+			start := previous + 2 // as in `: "`
+			if source[start-2] != ':' || source[start-1] != ' ' || source[start] != '"' {
+				start = indexFrom(source, previous, '"')
+			}
+			text := span{uint32(start + 1), uint32(end - start - 2)}
+			if nextEscape < end {
+				text, nextEscape = b.unescape(source[start:end]), indexFrom(source, end, '\\')
+			}
 			if wantKey {
 				b.setKey(text, uint32(start))
 				wantKey = false
@@ -83,12 +91,19 @@ func literalKind(token jsontext.Kind) Kind {
 	return Number
 }
 
-func (b *builder) unquote(start, end int) span {
-	quoted := b.doc.source[start:end]
-	if strings.IndexByte(quoted, '\\') < 0 {
-		return span{uint32(start + 1), uint32(len(quoted) - 2)}
+// indexFrom returns the offset of the next c, or else the length of the source.
+func indexFrom(source string, offset int, c byte) int {
+	if i := strings.IndexByte(source[offset:], c); i >= 0 {
+		return offset + i
 	}
+	return len(source)
+}
+
+func (b *builder) unescape(quoted string) span {
 	before := len(b.decoded)
+	if cap(b.decoded)-before < len(quoted) {
+		b.decoded = slices.Grow(b.decoded, before+len(quoted)) // append alone would grow by only a quarter
+	}
 	b.decoded, _ = jsontext.AppendUnquote(b.decoded, quoted) // the decoder has validated it
 	return b.decodedSince(before)
 }

@@ -63,6 +63,8 @@ func (Direction) Choices() []string { return []string{"input", "output", "both"}
 type Contract interface {
 	// Version returns the version that the contract declares, or zero if it declares none.
 	Version() version.Version
+	// VersionPlace returns the value that holds the declared version, which may be absent or malformed.
+	VersionPlace() document.Node
 	// ChangesTo lists the changes from this contract to a newer one in the same format.
 	ChangesTo(ctx context.Context, newer Contract) ([]change.Change, error)
 }

@@ -23,28 +23,32 @@ func Disk(name string, limits document.Limits) (Source, error) {
 	if err != nil {
 		return Source{}, FileError(name, err)
 	}
-	absolute, err := filepath.Abs(name)
-	if err != nil {
-		return Source{}, FileError(name, err)
+	if info.IsDir() {
+		return inRoot(name, true, limits)
 	}
-	root := absolute
-	if !info.IsDir() {
-		root = filepath.Dir(root)
-	}
-	if repository, found := Repository(root); found {
-		root = repository
-	}
-	entry, err := filepath.Rel(root, absolute)
-	if err != nil {
-		return Source{}, FileError(name, err)
-	}
-	files := &disk{root: root, entry: filepath.ToSlash(entry), entryName: name, entryInfo: info, limits: limits}
-	return Source{Files: files, Path: files.entry, Folder: info.IsDir(), Limits: limits}, nil
+	return Source{Files: &namedFile{name, info, limits}, Path: filepath.Base(name), Limits: limits}, nil
 }
 
 // Folder returns the folder at a path, which is also its root.
 func Folder(name string, limits document.Limits) Source {
 	return Source{Files: &disk{root: name, entry: ".", entryName: name, limits: limits}, Path: ".", Folder: true, Limits: limits}
+}
+
+func inRoot(name string, isFolder bool, limits document.Limits) (Source, error) {
+	absolute, err := filepath.Abs(name)
+	if err != nil {
+		return Source{}, FileError(name, err)
+	}
+	root := absolute
+	if !isFolder {
+		root = filepath.Dir(root)
+	}
+	if repository, found := Repository(root); found {
+		root = repository
+	}
+	entry, _ := filepath.Rel(root, absolute) // root is an ancestor
+	files := &disk{root: root, entry: filepath.ToSlash(entry), entryName: name, limits: limits}
+	return Source{Files: files, Path: files.entry, Folder: isFolder, Limits: limits}, nil
 }
 
 // Repository returns the top of the git work tree that holds an absolute folder.
@@ -61,12 +65,40 @@ func Repository(folder string) (string, bool) {
 	}
 }
 
+// namedFile is a file that the user named, which alone may be a pipe or a link
+// that leaves the root. Most contracts are one file, so the root is looked for
+// only when [Source.Join] asks for another.
+type namedFile struct {
+	name   string
+	info   fs.FileInfo
+	limits document.Limits
+}
+
+func (f *namedFile) Name(string) string { return f.name }
+
+func (f *namedFile) List(context.Context, string) ([]string, error) {
+	return nil, notFound(f.name + "/")
+}
+
+func (f *namedFile) Read(ctx context.Context, _ string) ([]byte, error) {
+	read := func(flags int) ([]byte, error) {
+		file, err := os.OpenFile(f.name, os.O_RDONLY|flags, 0)
+		if err != nil {
+			return nil, FileError(f.name, err)
+		}
+		defer file.Close()
+		return ReadAll(f.name, file, f.info.Size(), f.limits)
+	}
+	if f.info.Mode().IsRegular() {
+		return read(syscall.O_NONBLOCK) // spares the four system calls in which os tries it out
+	}
+	return work.Abandonable(ctx, func() ([]byte, error) { return read(0) })
+}
+
+// disk is the files below a root. They are shown relative to the entry, the path that the user named.
 type disk struct {
-	root string
-	// The entry is the path that the user named. It alone may be a pipe, or a
-	// link that leaves the root.
+	root             string
 	entry, entryName string
-	entryInfo        fs.FileInfo
 	limits           document.Limits
 }
 
@@ -78,25 +110,7 @@ func (d *disk) Name(path string) string {
 	return filepath.Join(d.entryName, relative)
 }
 
-func (d *disk) Read(ctx context.Context, path string) ([]byte, error) {
-	if path != d.entry || d.entryInfo == nil {
-		return d.readInRoot(path)
-	}
-	read := func() ([]byte, error) {
-		file, err := os.Open(d.entryName)
-		if err != nil {
-			return nil, FileError(d.entryName, err)
-		}
-		defer file.Close()
-		return ReadAll(d.entryName, file, d.entryInfo.Size(), d.limits)
-	}
-	if d.entryInfo.Mode().IsRegular() {
-		return read()
-	}
-	return work.Abandonable(ctx, read)
-}
-
-func (d *disk) readInRoot(path string) ([]byte, error) {
+func (d *disk) Read(_ context.Context, path string) ([]byte, error) {
 	file, err := d.open(path)
 	if err != nil {
 		return nil, err

@@ -39,8 +39,21 @@ type Source struct {
 // Name returns the source as reports show it.
 func (s Source) Name() string { return s.Files.Name(s.Path) }
 
+// Rooted returns the same source with its Path relative to its root, and with
+// Files that reach everything in that root.
+func (s Source) Rooted() (Source, error) {
+	if file, alone := s.Files.(*namedFile); alone {
+		return inRoot(file.name, false, s.Limits)
+	}
+	return s, nil
+}
+
 // Join returns the file at a path relative to the folder, or to the file's folder.
 func (s Source) Join(relative string) (Source, error) {
+	s, err := s.Rooted()
+	if err != nil {
+		return Source{}, err
+	}
 	base := s.Path
 	if !s.Folder {
 		base = path.Dir(base)

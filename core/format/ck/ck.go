@@ -32,6 +32,9 @@ var Format = format.Format{
 // Version returns the version in the model's id.
 func (m *Model) Version() version.Version { return m.ID.Version }
 
+// VersionPlace returns the model's id, which ends in its version.
+func (m *Model) VersionPlace() document.Node { return m.Place }
+
 // ChangesTo lists the changes from m to another version of the same model.
 func (m *Model) ChangesTo(ctx context.Context, newer format.Contract) ([]change.Change, error) {
 	other := newer.(*Model)

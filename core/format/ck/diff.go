@@ -66,9 +66,10 @@ func (d *diff) fields(p *pair, s *shape, oldObject, newObject document.Node) {
 		switch {
 		case f.custom || f.identifies || d.unchanged(oldValue, newValue):
 		case f.shape != nil && f.shape.kind != "":
+			var oldBuffer, newBuffer [16]element
 			d.list(p, f.shape,
-				d.old.appendElements(make([]element, 0, oldValue.Len()), f.shape, oldValue, d.spellsRanges()),
-				d.new.appendElements(make([]element, 0, newValue.Len()), f.shape, newValue, d.spellsRanges()))
+				d.old.appendElements(oldBuffer[:0], f.shape, oldValue, d.spellsRanges()),
+				d.new.appendElements(newBuffer[:0], f.shape, newValue, d.spellsRanges()))
 		case f.holds == refValue && !f.list && d.old.ref(oldValue.Text()) == d.new.ref(newValue.Text()):
 			// Most references differ only in their model's version, and need no spelling out.
 		default:

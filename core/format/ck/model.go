@@ -3,6 +3,7 @@ package ck
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -71,6 +72,7 @@ func (m *Model) appendElements(all []element, s *shape, list document.Node, rang
 			identity = append(identity, &s.fields[i])
 		}
 	}
+	all = slices.Grow(all, list.Len())
 	for item := range list.Items() {
 		var name string
 		switch len(identity) {
