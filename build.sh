@@ -11,6 +11,7 @@ usage: ./build.sh [COMMAND]
   run ARGS...   build the command line if it is stale, and run it
   test [ARGS]   run the tests; ARGS go to `go test`
   bench [NAME]  run the benchmarks, or those whose name contains NAME
+  generate      rewrite the schemas, binding types and reference pages from the Go declarations
 TEXT
 }
 
@@ -37,6 +38,7 @@ case $command in
   run) build_cli; exec "$dist/bin/umwelt" "$@" ;;
   test) build_cli; build_library; cd "$root"; UMWELT_BUILT=1 go run ./tests/summary "$@" ;;
   bench) build_cli; build_library; cd "$root"; go run ./tests/bench "$@" ;;
+  generate) cd "$root"; go run ./bindings/generate ;;
   help | -h | --help) usage ;;
   *) usage >&2; exit 2 ;;
 esac
