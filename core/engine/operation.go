@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math"
@@ -63,10 +64,12 @@ func (d Deadline) timeLimit() Deadline { return d }
 // perform runs the body of an operation: under its time limit, with a panic
 // turned into an error, and with whatever it started ending when it returns.
 func perform[R any](ctx context.Context, e *Engine, request payload, body func(context.Context) (R, error)) (result R, err error) {
-	ctx, end, err := e.begin(ctx, "")
+	running, end, err := e.begin(ctx, "")
 	if err != nil {
-		return result, err
+		// A call that was accepted before Close has been cancelled by it.
+		return result, change.AsError(cmp.Or(ctx.Err(), err))
 	}
+	ctx = running
 	defer end()
 	switch limit := request.timeLimit().TimeoutMs; {
 	case limit < 0:
