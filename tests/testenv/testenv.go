@@ -52,8 +52,8 @@ var build = sync.OnceValues(func() ([]byte, error) {
 	if os.Getenv("UMWELT_BUILT") != "" {
 		return nil, nil
 	}
-	// Packages are tested side by side.
-	lock := flock.New(Root("go.mod"))
+	// Packages are tested side by side. Any file that the go command does not lock will do.
+	lock := flock.New(Root("include", "umwelt.h"))
 	if err := lock.Lock(); err != nil {
 		return nil, err
 	}
