@@ -15,6 +15,7 @@ import (
 
 var _ = register(func(a *app) *cobra.Command {
 	var request engine.ResolveRequest
+	var retention func() *bool
 	command := &cobra.Command{
 		Use:   "resolve RANGE... | FILE",
 		Short: "Show the versions that dependencies will install, and whether they fit together",
@@ -36,9 +37,11 @@ FILE is a source model, a compiled model or a blueprint, and implies its context
 			} else {
 				request.Dependencies = arguments
 			}
+			request.RangeRetention = retention()
 			return run(a, (*engine.Engine).Resolve, request, presentResolve)
 		},
 	}
+	retention = addRangeRetention(command)
 	flags := command.Flags()
 	addChoice(command, flags, &request.Context, "context", request.Context.Choices(), "where the ranges are resolved")
 	flags.StringToStringVar(&request.Installed, "installed", nil, "a model that the tenant holds, as `Name=1.2.3`; repeatable")

@@ -30,6 +30,8 @@ type ResolveRequest struct {
 	Installed map[string]string `json:"installed,omitzero"`
 	// Services holds the versions that the services ship, by name. A blueprint's default is the catalog's newest.
 	Services map[string]string `json:"services,omitzero"`
+	// RangeRetention resolves a compile as for a model that keeps its ranges. The default is what a source model's baseline does, and otherwise false.
+	RangeRetention *bool `json:"rangeRetention,omitzero"`
 }
 
 // ResolveResult is what the dependencies resolve to.
@@ -67,6 +69,9 @@ type question struct {
 	// model is set if the source is a compiled model.
 	model               *ck.Header
 	installed, services resolve.Versions
+	// declarer is set if the source is a source model.
+	declarer version.ID
+	retain   *bool
 }
 
 func (e *Engine) readQuestion(ctx context.Context, r ResolveRequest) (q question, err error) {
@@ -82,7 +87,7 @@ func (e *Engine) readQuestion(ctx context.Context, r ResolveRequest) (q question
 	if q.services, err = readVersions("services", r.Services); err != nil {
 		return q, err
 	}
-	if r.Source != nil {
+	if q.retain = r.RangeRetention; r.Source != nil {
 		err = e.readDependenciesOf(ctx, r, &q)
 		q.context = cmp.Or(r.Context, q.context)
 		return q, err
@@ -120,7 +125,7 @@ func (e *Engine) readDependenciesOf(ctx context.Context, r ResolveRequest, q *qu
 		return root.Errorf(format.Unknown, "this is neither a CK model nor a blueprint: it has no modelId and no blueprintId")
 	case ck.IsSourceManifest(root):
 		q.context = resolve.Compile
-		q.dependencies, err = ck.ReadRanges(root.Get("dependencies"))
+		q.declarer, q.dependencies, err = ck.ReadManifest(root)
 	default:
 		header, err := ck.ReadHeader(root)
 		q.context, q.model, q.dependencies = resolve.Import, &header, header.Needs()
@@ -150,7 +155,14 @@ func readVersions(field string, byName map[string]string) (resolve.Versions, err
 func (q question) answer(ctx context.Context, resolver *resolve.Resolver) (resolve.Outcome, error) {
 	switch q.context {
 	case resolve.Compile:
-		return resolver.Compile(ctx, q.dependencies)
+		if q.declarer.Name == "" && q.retain == nil {
+			return resolver.Compile(ctx, q.dependencies, ck.ExactPins)
+		}
+		mode, err := chooseMode(ctx, resolver, q.declarer, q.retain)
+		if err != nil {
+			return resolve.Outcome{}, err
+		}
+		return resolver.Compile(ctx, q.dependencies, mode)
 	case resolve.Import:
 		var tenant resolve.Versions
 		if q.installed != nil || q.services != nil {

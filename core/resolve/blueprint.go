@@ -93,9 +93,7 @@ func (run *rehearsal) install(ctx context.Context, floor ck.Dependency) error {
 		if model == nil {
 			return err
 		}
-		if causes := unmetNeeds(model, run.tenant); causes != nil {
-			run.Findings = append(run.Findings, unmetFinding(floor.Place.Location(), causes))
-		}
+		run.Findings = append(run.Findings, unmet(floor, &model.Header, run.tenant)...)
 		target = model.ID.Version
 	}
 	if isHeld {
@@ -106,7 +104,7 @@ func (run *rehearsal) install(ctx context.Context, floor ck.Dependency) error {
 }
 
 // floorModel returns the model at a range's lower bound, or nil after a finding.
-func (run *rehearsal) floorModel(ctx context.Context, floor ck.Dependency) (*ck.Header, error) {
+func (run *rehearsal) floorModel(ctx context.Context, floor ck.Dependency) (*model, error) {
 	releases, err := run.published(ctx, floor.Name)
 	if err != nil {
 		return nil, err
@@ -117,7 +115,7 @@ func (run *rehearsal) floorModel(ctx context.Context, floor ck.Dependency) (*ck.
 			continue
 		}
 		if nearest.Version == lower.Version {
-			return run.header(ctx, nearest)
+			return run.read(ctx, nearest)
 		}
 		fault := "its floor, " + lower.Version.String() + ", is not published"
 		if lower.Open() {
@@ -150,10 +148,8 @@ func (run *rehearsal) checkBystanders(ctx context.Context) error {
 		for _, need := range model.Needs() {
 			for _, moved := range run.upgrades {
 				if now := run.tenant[need.Name]; moved.floor.Name == need.Name && need.Range.Contains(moved.from) && !need.Range.Contains(now) {
-					finding := change.Failf(BreaksInstalled, moved.floor.Place.Location(),
-						"raising %s from %s to %s turns %s ResolveFailed, because it needs %s", need.Name, moved.from, now, spoken(model.ID), wanted(need))
-					finding.Causes = []change.Cause{{Message: spoken(model.ID) + " needs " + wanted(need), Location: need.Place.Location()}}
-					run.Findings = append(run.Findings, finding)
+					run.Findings = append(run.Findings, change.Failf(BreaksInstalled, moved.floor.Place.Location(),
+						"raising %s from %s to %s turns %s ResolveFailed, because it needs %s", need.Name, moved.from, now, spoken(model.ID), wanted(need)))
 				}
 			}
 		}

@@ -2,9 +2,7 @@ package resolve
 
 import (
 	"context"
-	"maps"
 	"slices"
-	"strings"
 
 	"umwelt/core/change"
 	"umwelt/core/format/ck"
@@ -18,154 +16,142 @@ type demand struct {
 	by *choice
 }
 
+// declared returns the declared dependency that the demand stems from.
+func (d demand) declared() ck.Dependency {
+	for d.by != nil {
+		d = d.by.demand
+	}
+	return d.Dependency
+}
+
 // choice is the version picked for the first demand on a name.
 type choice struct {
 	demand
 	// model is nil if nothing published meets the demand.
-	model *ck.Header
+	model *model
+	// ranges holds the range of every demand on the name.
+	ranges []version.Range
 }
 
-// Compile gives each range its highest published match, and adds everything
-// that those versions need.
-func (r *Resolver) Compile(ctx context.Context, declared []ck.Dependency) (Outcome, error) {
-	byName := slices.SortedStableFunc(slices.Values(declared), func(a, b ck.Dependency) int { return strings.Compare(a.Name, b.Name) })
-	return r.closure(ctx, byName, nil)
+// walk picks one version of each model in a closure, breadth first.
+type walk struct {
+	*Resolver
+	// preferred holds the version to take for a range that admits it, instead of the highest.
+	preferred Versions
+	// unpublished is a model to use although no catalog has it.
+	unpublished *model
+
+	roots    []ck.Dependency
+	chosen   map[string]*choice
+	findings []change.Finding
+	// refused holds the demands that have been reported as conflicts.
+	refused map[string]bool
 }
 
-// Import resolves exact pins and everything that they need. If the tenant is
-// not nil, each pinned model's needs must be met by it or by another of the pins.
-func (r *Resolver) Import(ctx context.Context, pins []ck.Dependency, tenant Versions) (Outcome, error) {
-	outcome, err := r.closure(ctx, pins, tenant)
-	if err != nil || tenant == nil {
-		return outcome, err
-	}
-	after := maps.Clone(tenant)
-	for _, pin := range pins {
-		after[pin.Name] = pin.Floor
-	}
-	for _, pin := range pins {
-		if model := r.headers[version.ID{Name: pin.Name, Version: pin.Floor}]; model != nil {
-			if causes := unmetNeeds(model, after); causes != nil {
-				outcome.Findings = append(outcome.Findings, unmetFinding(pin.Place.Location(), causes))
-			}
-		}
-	}
-	return outcome, nil
-}
-
-// ImportModel is [Resolver.Import] for a compiled model that need not be published.
-func (r *Resolver) ImportModel(ctx context.Context, model *ck.Header, tenant Versions) (Outcome, error) {
-	r.headers[model.ID] = model
-	return r.Import(ctx, []ck.Dependency{{Requirement: model.ID.Pin(), Floor: model.ID.Version, Place: model.Place}}, tenant)
-}
-
-// closure walks breadth first. A range that the held version meets resolves to that version.
-func (r *Resolver) closure(ctx context.Context, declared []ck.Dependency, held Versions) (Outcome, error) {
-	var outcome Outcome
-	chosen := map[string]*choice{}
-	reported := map[string]bool{}
-	var pending, loose []demand
+func (w *walk) from(ctx context.Context, declared []ck.Dependency) error {
+	w.roots, w.chosen, w.refused = declared, map[string]*choice{}, map[string]bool{}
+	var level, loose []demand
 	for _, dependency := range declared {
-		pending = append(pending, demand{Dependency: dependency})
+		level = append(level, demand{Dependency: dependency})
 	}
-	for len(pending)+len(loose) > 0 {
+	for len(level)+len(loose) > 0 {
 		// A dependency's own range waits until no pin can settle its name.
-		if len(pending) == 0 {
-			pending, loose = loose[:1:1], loose[1:]
+		if len(level) == 0 {
+			level, loose = loose[:1], loose[1:]
 		}
-		next := pending[0]
-		pending = pending[1:]
-		if earlier, settled := chosen[next.Name]; settled {
-			if earlier.model != nil && !next.Range.Contains(earlier.model.ID.Version) && !reported[wanted(next.Dependency)] {
-				reported[wanted(next.Dependency)] = true
-				outcome.Findings = append(outcome.Findings, conflict(earlier, next))
-			}
-			continue
-		}
-		requirement := next.Requirement
-		if v, isHeld := held[next.Name]; isHeld && next.Range.Contains(v) {
-			requirement.Range = version.Exactly(v)
-		}
-		model, err := r.highest(ctx, requirement)
+		picked, err := w.settle(ctx, level)
 		if err != nil {
-			return Outcome{}, err
+			return err
 		}
-		picked := &choice{next, model}
-		chosen[next.Name] = picked
-		if model == nil {
-			outcome.Findings = append(outcome.Findings, r.noMatch(ctx, next))
-			continue
-		}
-		outcome.Order = append(outcome.Order, model.ID)
-		for _, need := range model.Needs() {
-			if model.RangeRetaining() {
-				loose = append(loose, demand{need, picked})
-			} else {
-				pending = append(pending, demand{need, picked})
+		level = nil
+		for _, c := range picked {
+			for _, need := range c.model.Needs() {
+				if c.model.RangeRetaining() {
+					loose = append(loose, demand{need, c})
+				} else {
+					level = append(level, demand{need, c})
+				}
 			}
 		}
 	}
-	return outcome, nil
+	return nil
 }
 
-func (r *Resolver) noMatch(ctx context.Context, d demand) change.Finding {
-	finding := change.Failf(NoMatch, d.declaration(), "%s, but no published version meets that: %s", d.statement(), r.whatIsPublished(ctx, d.Name))
-	if d.by != nil {
-		finding.Causes = d.chain()
+// settle answers the demands, and returns the choices that bring in a model.
+func (w *walk) settle(ctx context.Context, demands []demand) ([]*choice, error) {
+	var fresh []*choice
+	var unread []version.Requirement
+	for _, d := range demands {
+		if w.chosen[d.Name] == nil {
+			c := &choice{demand: d}
+			w.chosen[d.Name], fresh = c, append(fresh, c)
+			if w.unpublished != nil && w.unpublished.ID.Name == d.Name {
+				c.model = w.unpublished
+			} else {
+				unread = append(unread, w.narrowed(d))
+			}
+		}
 	}
-	return finding
-}
-
-func conflict(earlier *choice, later demand) change.Finding {
-	finding := change.Failf(Conflict, later.declaration(), "%s, but %s", later.statement(), earlier.statement())
-	finding.Causes = append(later.chain(), earlier.by.chain()...)
-	finding.Causes = append(finding.Causes, earlier.cause())
-	// The two chains often start at the same declaration.
-	seen := map[string]bool{}
-	finding.Causes = slices.DeleteFunc(finding.Causes, func(cause change.Cause) bool {
-		repeated := seen[cause.Message]
-		seen[cause.Message] = true
-		return repeated
-	})
-	return finding
-}
-
-func (d demand) statement() string {
-	if d.by == nil {
-		return wanted(d.Dependency) + " is asked for"
+	err := w.fetch(ctx, unread)
+	for _, c := range fresh {
+		if c.model == nil && err == nil {
+			c.model, err = w.highest(ctx, w.narrowed(c.demand))
+		}
 	}
-	return spoken(d.by.model.ID) + " needs " + wanted(d.Dependency)
-}
-
-func (c *choice) statement() string {
-	if _, exact := c.Range.Exact(); exact {
-		return c.demand.statement()
+	if err != nil {
+		return nil, err
 	}
-	return c.demand.statement() + ", which resolves to " + c.model.ID.Version.String()
-}
-
-func (c *choice) cause() change.Cause {
-	return change.Cause{Message: c.statement(), Location: c.Place.Location()}
-}
-
-// chain lists the steps from a declared dependency to this choice, which may be nil.
-func (c *choice) chain() []change.Cause {
-	var causes []change.Cause
-	for ; c != nil; c = c.by {
-		causes = append(causes, c.cause())
+	for _, d := range demands {
+		w.judge(ctx, d)
 	}
-	slices.Reverse(causes)
-	return causes
+	return slices.DeleteFunc(fresh, func(c *choice) bool { return c.model == nil }), nil
 }
 
-func (d demand) chain() []change.Cause {
-	return append(d.by.chain(), change.Cause{Message: d.statement(), Location: d.Place.Location()})
-}
-
-// declaration returns the place of the declared dependency that the demand stems from.
-func (d demand) declaration() *change.Location {
-	for d.by != nil {
-		d = d.by.demand
+func (w *walk) narrowed(d demand) version.Requirement {
+	if v, isPreferred := w.preferred[d.Name]; isPreferred && d.Range.Contains(v) {
+		return version.ID{Name: d.Name, Version: v}.Pin()
 	}
-	return d.Place.Location()
+	return d.Requirement
+}
+
+// judge reports a demand that the choice for its name does not meet.
+func (w *walk) judge(ctx context.Context, d demand) {
+	c := w.chosen[d.Name]
+	c.ranges = append(c.ranges, d.Range)
+	switch {
+	case c.model == nil && len(c.ranges) == 1:
+		d.Requirement = w.narrowed(d)
+		w.findings = append(w.findings, w.noMatch(ctx, d))
+	case c.model != nil && !d.Range.Contains(c.model.ID.Version) && !w.refused[wanted(d.Dependency)]:
+		w.refused[wanted(d.Dependency)] = true
+		w.findings = append(w.findings, conflict(c, d))
+	}
+}
+
+// found lists the choices that have a model, as a compiled model lists them:
+// the declared ones, then breadth first in the order that each one has stored.
+func (w *walk) found() []*choice {
+	var order []*choice
+	listed := map[*choice]bool{}
+	add := func(dependencies []ck.Dependency) {
+		for _, dependency := range dependencies {
+			if c := w.chosen[dependency.Name]; c != nil && c.model != nil && !listed[c] {
+				listed[c], order = true, append(order, c)
+			}
+		}
+	}
+	add(w.roots)
+	for i := 0; i < len(order); i++ {
+		add(order[i].model.Pins)
+		add(order[i].model.Ranges)
+	}
+	return order
+}
+
+func (w *walk) outcome() Outcome {
+	outcome := Outcome{Findings: w.findings}
+	for _, c := range w.found() {
+		outcome.Order = append(outcome.Order, c.model.ID)
+	}
+	return outcome
 }

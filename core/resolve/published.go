@@ -3,77 +3,86 @@ package resolve
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"umwelt/core/catalog"
 	"umwelt/core/change"
 	"umwelt/core/format/ck"
 	"umwelt/core/version"
+	"umwelt/core/work"
 )
 
+// parallelReads bounds the requests to catalogs that run side by side.
+const parallelReads = 8
+
 // Resolver resolves against catalogs, and reads each listing and each model at
-// most once. It serves one operation, on one goroutine.
+// most once. It serves one operation, and is safe for concurrent use.
 type Resolver struct {
 	catalogs catalog.Set
-	releases map[string][]catalog.Release
-	headers  map[version.ID]*ck.Header
+	listings once[string, []catalog.Release]
+	models   once[version.ID, *model]
+}
+
+// model is a compiled model whose elements are checked only if they are needed.
+type model struct {
+	ck.Header
+	load func() (*ck.Model, error)
+}
+
+// once remembers the first answer for each key.
+type once[K comparable, V any] struct{ answers sync.Map }
+
+func (o *once[K, V]) do(key K, ask func() (V, error)) (V, error) {
+	answer, known := o.answers.Load(key)
+	if !known {
+		answer, _ = o.answers.LoadOrStore(key, sync.OnceValues(ask))
+	}
+	return answer.(func() (V, error))()
 }
 
 // New returns a resolver over the catalogs.
-func New(catalogs catalog.Set) *Resolver {
-	return &Resolver{catalogs, map[string][]catalog.Release{}, map[version.ID]*ck.Header{}}
-}
+func New(catalogs catalog.Set) *Resolver { return &Resolver{catalogs: catalogs} }
 
 // published lists a model's releases, lowest first.
 func (r *Resolver) published(ctx context.Context, name string) ([]catalog.Release, error) {
-	if releases, known := r.releases[name]; known {
-		return releases, nil
-	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	releases, err := r.catalogs.Releases(ctx, name)
-	if err == nil {
-		r.releases[name] = releases
-	}
-	return releases, err
+	return r.listings.do(name, func() ([]catalog.Release, error) { return r.catalogs.Releases(ctx, name) })
 }
 
 // highest returns the highest published version that meets a requirement, or nil.
-func (r *Resolver) highest(ctx context.Context, wanted version.Requirement) (*ck.Header, error) {
-	if pinned, exact := wanted.Range.Exact(); exact {
-		if header, known := r.headers[version.ID{Name: wanted.Name, Version: pinned}]; known {
-			return header, nil
-		}
-	}
+func (r *Resolver) highest(ctx context.Context, wanted version.Requirement) (*model, error) {
 	releases, err := r.published(ctx, wanted.Name)
 	for _, release := range slices.Backward(releases) {
 		if wanted.Range.Contains(release.Version) {
-			return r.header(ctx, release)
+			return r.read(ctx, release)
 		}
 	}
 	return nil, err
 }
 
-func (r *Resolver) header(ctx context.Context, release catalog.Release) (*ck.Header, error) {
-	if header, known := r.headers[release.ID]; known {
-		return header, nil
-	}
-	doc, err := release.Parse(ctx)
-	if err != nil {
-		return nil, err
-	}
-	header, err := ck.ReadHeader(doc.Root())
-	if err != nil {
-		return nil, err
-	}
-	if header.ID != release.ID {
-		return nil, header.Place.Errorf(change.InvalidDocument, "the catalog has this file as %s, but it holds %s", release.ID, header.ID)
-	}
-	r.headers[release.ID] = &header
-	return &header, nil
+// fetch reads what the requirements resolve to side by side, so that asking for each of them later costs nothing.
+func (r *Resolver) fetch(ctx context.Context, wanted []version.Requirement) error {
+	return work.Each(len(wanted), parallelReads, func(i int) error {
+		_, err := r.highest(ctx, wanted[i])
+		return err
+	})
 }
 
-// whatIsPublished completes a message about a name whose releases have been listed.
-func (r *Resolver) whatIsPublished(ctx context.Context, name string) string {
-	return r.catalogs.Describe(ctx, name, r.releases[name])
+func (r *Resolver) read(ctx context.Context, release catalog.Release) (*model, error) {
+	return r.models.do(release.ID, func() (*model, error) {
+		doc, err := release.Parse(ctx)
+		if err != nil {
+			return nil, err
+		}
+		header, err := ck.ReadHeader(doc.Root())
+		if err != nil {
+			return nil, err
+		}
+		if header.ID != release.ID {
+			return nil, header.Place.Errorf(change.InvalidDocument, "the catalog has this file as %s, but it holds %s", release.ID, header.ID)
+		}
+		return &model{header, sync.OnceValues(func() (*ck.Model, error) { return ck.Load(doc.Root()) })}, nil
+	})
 }

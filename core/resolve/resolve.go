@@ -8,7 +8,7 @@
 package resolve
 
 import (
-	"fmt"
+	"strings"
 
 	"umwelt/core/change"
 	"umwelt/core/format/ck"
@@ -68,32 +68,18 @@ func wanted(d ck.Dependency) string {
 	return d.Name + " " + d.Range.String()
 }
 
-// unmetNeeds returns one cause for each dependency of a model that the tenant does not hold.
-func unmetNeeds(model *ck.Header, tenant Versions) []change.Cause {
-	var causes []change.Cause
-	for _, need := range model.Needs() {
-		held, isHeld := tenant[need.Name]
-		if isHeld && need.Range.Contains(held) {
-			continue
+// unmet returns a finding if the tenant lacks what the model that a dependency installs needs.
+func unmet(installs ck.Dependency, m *ck.Header, tenant Versions) []change.Finding {
+	var lacks []string
+	for _, need := range m.Needs() {
+		if held, isHeld := tenant[need.Name]; !isHeld {
+			lacks = append(lacks, wanted(need)+" (the tenant has none)")
+		} else if !need.Range.Contains(held) {
+			lacks = append(lacks, wanted(need)+" (the tenant has "+held.String()+")")
 		}
-		has := "none"
-		if isHeld {
-			has = held.String()
-		}
-		causes = append(causes, change.Cause{
-			Message:  fmt.Sprintf("%s needs %s, but the tenant has %s", spoken(model.ID), wanted(need), has),
-			Location: need.Place.Location(),
-		})
 	}
-	return causes
-}
-
-func unmetFinding(at *change.Location, causes []change.Cause) change.Finding {
-	message := causes[0].Message
-	for _, cause := range causes[1:] {
-		message += "; " + cause.Message
+	if lacks == nil {
+		return nil
 	}
-	finding := change.Failf(Unmet, at, "%s", message)
-	finding.Causes = causes
-	return finding
+	return []change.Finding{change.Failf(Unmet, installs.Place.Location(), "%s needs %s", spoken(m.ID), strings.Join(lacks, " and "))}
 }

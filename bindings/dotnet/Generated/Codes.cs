@@ -14,6 +14,9 @@ public static class ErrorCodes
     /// <summary>A catalog is missing or broken, so what it has published is unknown.</summary>
     public const string CatalogUnreachable = "CATALOG_UNREACHABLE";
 
+    /// <summary>A source model does not compile. The message lists each fault at its place.</summary>
+    public const string CompileFailed = "COMPILE_FAILED";
+
     /// <summary>An object has the same key twice.</summary>
     public const string DuplicateKey = "DUPLICATE_KEY";
 
@@ -90,14 +93,47 @@ public static class FindingCodes
     /// <summary>An upgrade would turn an installed model ResolveFailed.</summary>
     public const string BreaksInstalled = "BREAKS_INSTALLED";
 
+    /// <summary>An element or member is declared twice, or is declared and inherited.</summary>
+    public const string DuplicateElement = "DUPLICATE_ELEMENT";
+
     /// <summary>A blueprint's floor is exclusive, absent or unpublished.</summary>
     public const string FloorNotInstallable = "FLOOR_NOT_INSTALLABLE";
+
+    /// <summary>A type does not provide what one of its interfaces declares.</summary>
+    public const string InterfaceUnmet = "INTERFACE_UNMET";
+
+    /// <summary>Another model or a public element reaches an internal element.</summary>
+    public const string InternalReached = "INTERNAL_REACHED";
+
+    /// <summary>An acknowledgement is blank, repeated, has several lines or a wildcard.</summary>
+    public const string InvalidAcknowledgement = "INVALID_ACKNOWLEDGEMENT";
+
+    /// <summary>A base is missing, final, closed to other models, or derives from itself.</summary>
+    public const string InvalidBase = "INVALID_BASE";
+
+    /// <summary>A Secret attribute, or the key of a record, breaks the rules for secrets.</summary>
+    public const string InvalidSecret = "INVALID_SECRET";
+
+    /// <summary>A source file cannot be parsed, or has an unknown key, a missing key or a malformed value.</summary>
+    public const string InvalidSource = "INVALID_SOURCE";
+
+    /// <summary>Part of a source model is where octo-ckc does not read it, or is not read at all.</summary>
+    public const string MisplacedSource = "MISPLACED_SOURCE";
+
+    /// <summary>A model in CK language 1 uses a key of language 2.</summary>
+    public const string NeedsLanguage2 = "NEEDS_LANGUAGE_2";
 
     /// <summary>No published version meets a range or a pin.</summary>
     public const string NoMatchingVersion = "NO_MATCHING_VERSION";
 
+    /// <summary>A range-retaining model has a range that leaves its major, or uses an element that its floor lacks.</summary>
+    public const string RangeNotRetainable = "RANGE_NOT_RETAINABLE";
+
     /// <summary>No service versions were given, so the catalog's newest were used.</summary>
     public const string ServicesAssumed = "SERVICES_ASSUMED";
+
+    /// <summary>A reference names a model, element or script that is not there.</summary>
+    public const string UnknownReference = "UNKNOWN_REFERENCE";
 
     /// <summary>A model needs a version that the tenant does not hold.</summary>
     public const string UnmetDependency = "UNMET_DEPENDENCY";

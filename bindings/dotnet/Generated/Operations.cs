@@ -27,6 +27,16 @@ public sealed partial class UmweltEngine
     public Task<ClassifyResult> ClassifyAsync(ClassifyRequest request, CancellationToken cancellationToken = default) =>
         RunAsync("classify", request, UmweltJson.Default.ClassifyRequest, UmweltJson.Default.ClassifyResult, cancellationToken);
 
+    /// <summary>Compiles a CK source model to the JSON that a catalog stores.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public CompileResult Compile(CompileRequest request, CancellationToken cancellationToken = default) =>
+        Run("compile", request, UmweltJson.Default.CompileRequest, UmweltJson.Default.CompileResult, cancellationToken);
+
+    /// <summary>Compiles a CK source model to the JSON that a catalog stores.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<CompileResult> CompileAsync(CompileRequest request, CancellationToken cancellationToken = default) =>
+        RunAsync("compile", request, UmweltJson.Default.CompileRequest, UmweltJson.Default.CompileResult, cancellationToken);
+
     /// <summary>Agrees on a protocol, and reports the engine's versions.</summary>
     /// <exception cref="UmweltException">The operation could not run.</exception>
     public HelloResult Hello(HelloRequest? request = null, CancellationToken cancellationToken = default) =>
@@ -64,6 +74,8 @@ public sealed partial class UmweltEngine
 [JsonSerializable(typeof(CancelResult), TypeInfoPropertyName = "CancelResult")]
 [JsonSerializable(typeof(ClassifyRequest), TypeInfoPropertyName = "ClassifyRequest")]
 [JsonSerializable(typeof(ClassifyResult), TypeInfoPropertyName = "ClassifyResult")]
+[JsonSerializable(typeof(CompileRequest), TypeInfoPropertyName = "CompileRequest")]
+[JsonSerializable(typeof(CompileResult), TypeInfoPropertyName = "CompileResult")]
 [JsonSerializable(typeof(EngineOptions), TypeInfoPropertyName = "EngineOptions")]
 [JsonSerializable(typeof(Failure), TypeInfoPropertyName = "Failure")]
 [JsonSerializable(typeof(HelloRequest), TypeInfoPropertyName = "HelloRequest")]

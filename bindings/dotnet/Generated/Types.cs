@@ -138,6 +138,70 @@ public sealed partial record ClassifyResult
     public required IReadOnlyList<Change> Changes { get; init; }
 }
 
+/// <summary>Names a source model.</summary>
+public sealed partial record CompileRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>Replaces the engine's catalogs for this call.</summary>
+    [JsonPropertyName("catalogs")]
+    public IReadOnlyList<string>? Catalogs { get; init; }
+
+    /// <summary>The model's folder, or its ckModel.yaml.</summary>
+    [JsonPropertyName("source"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required Source Source { get; init; }
+
+    /// <summary>Keeps the declared ranges (true) or freezes exact pins (false). The default is what the model's baseline does, and exact pins if it has none.</summary>
+    [JsonPropertyName("rangeRetention")]
+    public bool? RangeRetention { get; init; }
+
+    /// <summary>Asks for the text of the files that hold the compiled model.</summary>
+    [JsonPropertyName("files")]
+    public bool Files { get; init; }
+}
+
+/// <summary>A compiled model, or the reasons why there is none.</summary>
+public sealed partial record CompileResult
+{
+    /// <summary>True if no finding is an error.</summary>
+    [JsonPropertyName("passed"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Passed { get; init; }
+
+    /// <summary>The model's id, such as Basic-2.0.2.</summary>
+    [JsonPropertyName("id"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Id { get; init; }
+
+    /// <summary>The compiled model. It is absent if the source does not compile.</summary>
+    [JsonPropertyName("model")]
+    public JsonElement Model { get; init; }
+
+    /// <summary>The file that a catalog stores. It is present if files were asked for.</summary>
+    [JsonPropertyName("json")]
+    public CompiledFile? Json { get; init; }
+
+    /// <summary>The file that a build writes. It is present if files were asked for.</summary>
+    [JsonPropertyName("yaml")]
+    public CompiledFile? Yaml { get; init; }
+
+    /// <summary>Lists every fault, in the order of the source's files and lines.</summary>
+    [JsonPropertyName("findings"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<Finding> Findings { get; init; }
+}
+
+/// <summary>A compiled model as a file.</summary>
+public sealed partial record CompiledFile
+{
+    /// <summary>The usual name of the file.</summary>
+    [JsonPropertyName("name"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Name { get; init; }
+
+    /// <summary>Its content.</summary>
+    [JsonPropertyName("text"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Text { get; init; }
+}
+
 /// <summary>Configures an engine.</summary>
 public sealed partial record EngineOptions
 {
@@ -398,6 +462,10 @@ public sealed partial record ResolveRequest
     /// <summary>Holds the versions that the services ship, by name. A blueprint's default is the catalog's newest.</summary>
     [JsonPropertyName("services")]
     public IReadOnlyDictionary<string, string>? Services { get; init; }
+
+    /// <summary>Resolves a compile as for a model that keeps its ranges. The default is what a source model's baseline does, and otherwise false.</summary>
+    [JsonPropertyName("rangeRetention")]
+    public bool? RangeRetention { get; init; }
 }
 
 /// <summary>What the dependencies resolve to.</summary>

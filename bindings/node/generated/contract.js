@@ -6,6 +6,7 @@ exports.protocol = 1;
 exports.operations = [
   "cancel",
   "classify",
+  "compile",
   "hello",
   "resolve",
   "rules",

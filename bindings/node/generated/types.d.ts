@@ -19,6 +19,10 @@ export interface Methods {
   classify(payload: ClassifyRequest, options?: CallOptions): Promise<ClassifyResult>;
   /** Lists the changes between two versions of a contract, and the version that they require. It blocks the thread. */
   classifySync(payload: ClassifyRequest): ClassifyResult;
+  /** Compiles a CK source model to the JSON that a catalog stores. */
+  compile(payload: CompileRequest, options?: CallOptions): Promise<CompileResult>;
+  /** Compiles a CK source model to the JSON that a catalog stores. It blocks the thread. */
+  compileSync(payload: CompileRequest): CompileResult;
   /** Agrees on a protocol, and reports the engine's versions. */
   hello(payload?: HelloRequest, options?: CallOptions): Promise<HelloResult>;
   /** Agrees on a protocol, and reports the engine's versions. It blocks the thread. */
@@ -111,6 +115,44 @@ export interface ClassifyResult {
   minimumVersion?: string;
   /** Has the worst change first. */
   changes: Change[];
+}
+
+/** Names a source model. */
+export interface CompileRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** Replaces the engine's catalogs for this call. */
+  catalogs?: readonly string[];
+  /** The model's folder, or its ckModel.yaml. */
+  source: Source;
+  /** Keeps the declared ranges (true) or freezes exact pins (false). The default is what the model's baseline does, and exact pins if it has none. */
+  rangeRetention?: boolean;
+  /** Asks for the text of the files that hold the compiled model. */
+  files?: boolean;
+}
+
+/** A compiled model, or the reasons why there is none. */
+export interface CompileResult {
+  /** True if no finding is an error. */
+  passed: boolean;
+  /** The model's id, such as Basic-2.0.2. */
+  id: string;
+  /** The compiled model. It is absent if the source does not compile. */
+  model?: unknown;
+  /** The file that a catalog stores. It is present if files were asked for. */
+  json?: CompiledFile;
+  /** The file that a build writes. It is present if files were asked for. */
+  yaml?: CompiledFile;
+  /** Lists every fault, in the order of the source's files and lines. */
+  findings: Finding[];
+}
+
+/** A compiled model as a file. */
+export interface CompiledFile {
+  /** The usual name of the file. */
+  name: string;
+  /** Its content. */
+  text: string;
 }
 
 /** Configures an engine. */
@@ -238,6 +280,8 @@ export interface ResolveRequest {
   installed?: Record<string, string>;
   /** Holds the versions that the services ship, by name. A blueprint's default is the catalog's newest. */
   services?: Record<string, string>;
+  /** Resolves a compile as for a model that keeps its ranges. The default is what a source model's baseline does, and otherwise false. */
+  rangeRetention?: boolean;
 }
 
 /** What the dependencies resolve to. */
@@ -314,6 +358,7 @@ export type ErrorCode =
   | "ABI_MISMATCH"
   | "CANCELLED"
   | "CATALOG_UNREACHABLE"
+  | "COMPILE_FAILED"
   | "DUPLICATE_KEY"
   | "EMPTY_DOCUMENT"
   | "FORKED"
@@ -342,9 +387,20 @@ export type ErrorCode =
 export type FindingCode =
   | "ABOVE_CEILING"
   | "BREAKS_INSTALLED"
+  | "DUPLICATE_ELEMENT"
   | "FLOOR_NOT_INSTALLABLE"
+  | "INTERFACE_UNMET"
+  | "INTERNAL_REACHED"
+  | "INVALID_ACKNOWLEDGEMENT"
+  | "INVALID_BASE"
+  | "INVALID_SECRET"
+  | "INVALID_SOURCE"
+  | "MISPLACED_SOURCE"
+  | "NEEDS_LANGUAGE_2"
   | "NO_MATCHING_VERSION"
+  | "RANGE_NOT_RETAINABLE"
   | "SERVICES_ASSUMED"
+  | "UNKNOWN_REFERENCE"
   | "UNMET_DEPENDENCY"
   | "VERSION_CONFLICT"
   | Unlisted;

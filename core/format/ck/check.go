@@ -57,47 +57,75 @@ func (m *Model) checkList(f *field, list document.Node) error {
 			return err
 		}
 	}
-	if f.holds == objectValue && !f.custom && f.shape.kind != "" && list.Len() > 1 {
-		return m.checkUnique(f.shape, list)
+	// The diff would see only one of two elements with the same name.
+	if repeated := m.repeats(f, list); repeated != nil {
+		first, second := repeated[0][0], repeated[0][1]
+		return second.node.Errorf(change.InvalidDocument, "duplicate %s '%s': it is already on line %d",
+			f.shape.label, second.name, first.node.Location().Line)
 	}
 	return nil
 }
 
 func (m *Model) checkValue(f *field, value document.Node) error {
-	kind := value.Kind()
-	switch {
-	case f.holds == objectValue:
+	if f.holds == objectValue {
 		return m.check(f.shape, value)
-	case f.holds == flagValue && kind != document.Bool:
-		return value.Errorf(change.InvalidDocument, "%s must be true or false, not %s", f.key, kind)
-	case kind >= document.Array:
-		return value.Errorf(change.InvalidDocument, "%s must be a single value, not %s", f.key, kind)
-	case f.needed && value.Text() == "":
-		return value.Errorf(change.InvalidDocument, "%s is empty", f.key)
-	case f.choices != nil && !slices.Contains(f.choices, value.Text()):
-		return value.Errorf(change.InvalidDocument, "%s is %q, but must be one of %s", f.key, document.Excerpt(value.Text()), strings.Join(f.choices, ", "))
-	case f.holds == integerValue:
-		if _, err := strconv.ParseInt(value.Text(), 10, 64); err != nil {
-			return value.Errorf(change.InvalidDocument, "%s is %q, but must be a whole number", f.key, document.Excerpt(value.Text()))
-		}
-	case f.holds == refValue:
+	}
+	if fault := f.fault(value); fault != "" {
+		return value.Errorf(change.InvalidDocument, "%s %s", f.key, fault)
+	}
+	if f.holds == refValue {
 		if _, ok := m.parseRef(value.Text()); !ok {
-			return value.Errorf(change.InvalidDocument, "%s is %q, but must be a compiled reference such as Basic-2.0.2/Asset-1", f.key, document.Excerpt(value.Text()))
+			return value.Errorf(change.InvalidDocument, "%s %s", f.key, mustBe(value, "a compiled reference such as Basic-2.0.2/Asset-1"))
 		}
 	}
 	return nil
 }
 
-// checkUnique refuses a repeated element, because the diff would see only one of the two.
-func (m *Model) checkUnique(s *shape, list document.Node) error {
-	var buffer [32]element
-	all := m.appendElements(buffer[:0], s, list, false)
-	slices.SortStableFunc(all, func(a, b element) int { return strings.Compare(a.name, b.name) })
-	for i := 1; i < len(all); i++ {
-		if first, second := all[i-1], all[i]; first.name == second.name {
-			return second.node.Errorf(change.InvalidDocument, "duplicate %s '%s': it is already on line %d",
-				s.label, second.name, first.node.Location().Line)
+// fault says what is wrong with a single value, as the rest of a sentence about its key.
+func (f *field) fault(value document.Node) string {
+	switch kind := value.Kind(); {
+	case f.holds == anyValue:
+	case f.holds == flagValue && kind != document.Bool:
+		return "must be true or false, not " + kind.String()
+	case kind >= document.Array || kind == document.Null:
+		return "must be a single value, not " + kind.String()
+	case f.needed && value.Text() == "":
+		return "is empty"
+	case f.choices != nil && !slices.Contains(f.choices, value.Text()):
+		return mustBe(value, "one of "+strings.Join(f.choices, ", "))
+	case f.holds == integerValue:
+		if _, err := strconv.ParseInt(value.Text(), 10, 64); err != nil {
+			return mustBe(value, "a whole number")
 		}
 	}
-	return nil
+	return ""
+}
+
+func mustBe(value document.Node, expected string) string {
+	return "is " + strconv.Quote(document.Excerpt(value.Text())) + ", but must be " + expected
+}
+
+// repeats returns each element of a list that has the name of an earlier one, behind the first of that name.
+func (m *Model) repeats(f *field, list document.Node) [][2]element {
+	switch {
+	case list.Len() < 2 || !f.holdsElements() || f.shape == indexShape || f.shape == rangeShape:
+		return nil
+	case f.shape == interfaceAssociationShape:
+		return repeatsAmong(m.interfaceAssociations(list, true, false))
+	}
+	var buffer [32]element
+	return repeatsAmong(m.appendElements(buffer[:0], f.shape, list, false))
+}
+
+// repeatsAmong sorts the elements.
+func repeatsAmong(all []element) (repeated [][2]element) {
+	slices.SortStableFunc(all, func(a, b element) int { return strings.Compare(a.name, b.name) })
+	for first, i := 0, 1; i < len(all); i++ {
+		if all[i].name == all[first].name {
+			repeated = append(repeated, [2]element{all[first], all[i]})
+		} else {
+			first = i
+		}
+	}
+	return repeated
 }

@@ -1,7 +1,7 @@
 package ck
 
 import (
-	"cmp"
+	"strings"
 
 	"umwelt/core/change"
 	"umwelt/core/document"
@@ -50,7 +50,7 @@ func (d *diff) element(p *pair) {
 	case kindInterface:
 		d.interfaceAssociations(p)
 	case kindInterfaceAssociation:
-		d.property(p, "target", d.describeTarget(d.old, p.old), d.describeTarget(d.new, p.new))
+		d.property(p, "target", d.old.describeTarget(p.old, d.spellsRanges()), d.new.describeTarget(p.new, d.spellsRanges()))
 	case kindTypeMethod, kindInterfaceMethod:
 		d.method(p)
 	}
@@ -65,7 +65,7 @@ func (d *diff) fields(p *pair, s *shape, oldObject, newObject document.Node) {
 		f, oldValue, newValue := &s.fields[i], before[i], after[i]
 		switch {
 		case f.custom || f.identifies || d.unchanged(oldValue, newValue):
-		case f.shape != nil && f.shape.kind != "":
+		case f.holdsElements():
 			var oldBuffer, newBuffer [16]element
 			d.list(p, f.shape,
 				d.old.appendElements(oldBuffer[:0], f.shape, oldValue, d.spellsRanges()),
@@ -151,36 +151,37 @@ func (d *diff) propertyAt(p *pair, property, from, to string, oldPlace, newPlace
 
 // interfaceAssociations pairs by role, and by target too where a role repeats.
 func (d *diff) interfaceAssociations(p *pair) {
-	named := func(m *Model, owner document.Node, withTarget bool) (all []element, repeats bool) {
-		seen := map[string]bool{}
-		for item := range owner.Get("associations").Items() {
-			name := m.ref(item.Get("id").Text()).spell(d.spellsRanges())
-			if withTarget {
-				name += " -> " + d.associationTarget(m, item)
-			}
-			repeats = repeats || seen[name]
-			seen[name] = true
-			all = append(all, element{name, item})
-		}
-		return all, repeats
-	}
-	before, oldRepeats := named(d.old, p.old, false)
-	after, newRepeats := named(d.new, p.new, false)
-	if oldRepeats || newRepeats {
-		before, _ = named(d.old, p.old, true)
-		after, _ = named(d.new, p.new, true)
-	}
-	d.list(p, interfaceAssociationShape, before, after)
+	oldList, newList := p.old.Get("associations"), p.new.Get("associations")
+	withTarget := repeatsAmong(d.old.interfaceAssociations(oldList, false, false)) != nil ||
+		repeatsAmong(d.new.interfaceAssociations(newList, false, false)) != nil
+	d.list(p, interfaceAssociationShape,
+		d.old.interfaceAssociations(oldList, withTarget, d.spellsRanges()),
+		d.new.interfaceAssociations(newList, withTarget, d.spellsRanges()))
 }
 
-func (d *diff) associationTarget(m *Model, association document.Node) string {
-	return m.ref(cmp.Or(association.Get("targetCkTypeId").Text(), association.Get("targetCkInterfaceId").Text())).spell(d.spellsRanges())
+func (m *Model) interfaceAssociations(list document.Node, withTarget, rangeRetaining bool) []element {
+	var all []element
+	for item := range list.Items() {
+		name := m.ref(item.Get("id").Text()).spell(rangeRetaining)
+		if withTarget {
+			_, target := associationTarget(item)
+			name += " -> " + m.ref(target.Text()).spell(rangeRetaining)
+		}
+		all = append(all, element{name, item})
+	}
+	return all
+}
+
+// associationTarget returns the reference to what an interface's association ends at.
+func associationTarget(association document.Node) (kind, document.Node) {
+	if target := association.Get("targetCkTypeId"); target.Text() != "" {
+		return kindType, target
+	}
+	return kindInterface, association.Get("targetCkInterfaceId")
 }
 
 // describeTarget names the kind too, because a type and an interface may share an id.
-func (d *diff) describeTarget(m *Model, association document.Node) string {
-	if association.Get("targetCkTypeId").Text() != "" {
-		return "type " + d.associationTarget(m, association)
-	}
-	return "interface " + d.associationTarget(m, association)
+func (m *Model) describeTarget(association document.Node, rangeRetaining bool) string {
+	k, target := associationTarget(association)
+	return strings.ToLower(string(k)) + " " + m.ref(target.Text()).spell(rangeRetaining)
 }

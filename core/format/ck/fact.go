@@ -45,7 +45,7 @@ func (d *diff) state(f fact) {
 		r, acknowledged = &internalOnly, false
 	}
 	c := r.Change(f.key(), f.sentence())
-	c.Old, c.New = cmp.Or(f.oldPlace, f.old).Location(), cmp.Or(f.newPlace, f.new).Location()
+	c.Old, c.New = d.old.locate(cmp.Or(f.oldPlace, f.old)), d.new.locate(cmp.Or(f.newPlace, f.new))
 	c.Behavioural, c.NeedsAcknowledgement = behavioural, acknowledged
 	d.changes = append(d.changes, c)
 }

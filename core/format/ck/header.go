@@ -63,7 +63,19 @@ func ReadHeader(root document.Node) (h Header, err error) {
 		}
 		h.Ranges = append(h.Ranges, declared)
 	}
-	return h, nil
+	return h, cmp.Or(checkOnce(h.Pins), checkOnce(h.Ranges))
+}
+
+// checkOnce refuses a list that names a model twice.
+func checkOnce(dependencies []Dependency) error {
+	if len(dependencies) < 2 {
+		return nil
+	}
+	if repeated := repeatsAmong(dependencyElements(dependencies)); repeated != nil {
+		first, second := repeated[0][0], repeated[0][1]
+		return second.node.Errorf(change.InvalidDocument, "duplicate dependency on %s: it is already on line %d", second.name, first.node.Location().Line)
+	}
+	return nil
 }
 
 func readID(root document.Node, key string) (version.ID, document.Node, error) {

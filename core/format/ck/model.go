@@ -1,32 +1,36 @@
 package ck
 
 import (
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
+	"umwelt/core/change"
 	"umwelt/core/document"
 	"umwelt/core/format"
+	"umwelt/core/version"
 )
 
 // Model is a compiled model that has been checked. It is safe for concurrent use.
 type Model struct {
 	Header
 	Language int
-	root     document.Node
+	// MinEngineVersion is zero if every engine can read the model.
+	MinEngineVersion version.Version
+
+	root document.Node
+	// usedSurface is set for each declared dependency of a range-retaining model.
+	usedSurface map[string][]string
+	// origins is set if the model was compiled from source. It holds the source of each value, by its order.
+	origins []document.Node
 
 	indexOnce sync.Once
-	index     map[elementKey]document.Node
+	index     map[ElementID]document.Node
 
 	exposedOnce sync.Once
 	exposed     map[document.Node]bool
-}
 
-type elementKey struct {
-	kind kind
-	id   string
+	requiredOnce sync.Once
+	required     map[document.Node]bool
 }
 
 // Load checks a compiled model, in the catalog's JSON or the compiler's YAML.
@@ -38,25 +42,47 @@ func Load(root document.Node) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Header: header, Language: 1, root: root}
+	m := &Model{Header: header, root: root}
 	if err := m.check(modelShape, root); err != nil {
 		return nil, err
 	}
-	switch language := root.Get("ckLanguage"); language.Text() {
-	case "", "1":
-	case "2":
-		m.Language = 2
-	default:
-		return nil, language.Errorf(format.Unknown, "ckLanguage %s is not supported: it must be 1 or 2", language.Text())
+	if m.Language, err = readLanguage(root); err != nil {
+		return nil, err
+	}
+	if engine := root.Get("minEngineVersion"); engine.Text() != "" {
+		if m.MinEngineVersion, err = version.Parse(engine.Text()); err != nil {
+			return nil, engine.Errorf(change.InvalidVersion, "%v", err)
+		}
+	}
+	if m.RangeRetaining() {
+		m.usedSurface = map[string][]string{}
+		for _, declared := range m.Ranges {
+			m.usedSurface[declared.Name] = sortedSet(declared.Place.Parent().Get("usedSurface"))
+		}
 	}
 	return m, nil
 }
 
-// IsSourceManifest reports whether a document is a ckModel.yaml, not a compiled model.
-func IsSourceManifest(root document.Node) bool {
-	name := path.Base(strings.ReplaceAll(filepath.ToSlash(root.Document().Name()), ":", "/"))
-	return name == "ckModel.yaml" || strings.HasSuffix(root.Get("$schema").Text(), "construction-kit-meta.schema.json")
+func readLanguage(root document.Node) (int, error) {
+	switch language := root.Get("ckLanguage"); language.Text() {
+	case "", "1":
+		return 1, nil
+	case "2":
+		return 2, nil
+	default:
+		return 0, language.Errorf(format.Unknown, "ckLanguage %s is not supported: it must be 1 or 2", document.Excerpt(language.Text()))
+	}
 }
+
+// origin returns the value that the author wrote, which for a compiled file is the value itself.
+func (m *Model) origin(n document.Node) document.Node {
+	if m.origins != nil && n.Document() == m.root.Document() {
+		return m.origins[n.Order()]
+	}
+	return n
+}
+
+func (m *Model) locate(n document.Node) *change.Location { return m.origin(n).Location() }
 
 // element is one entry of a list of elements, under the name that pairs it.
 type element struct {
@@ -99,19 +125,10 @@ func (m *Model) definition(k kind, reference document.Node) document.Node {
 
 func (m *Model) element(k kind, id string) document.Node {
 	m.indexOnce.Do(func() {
-		m.index = map[elementKey]document.Node{}
-		m.eachDefinition(func(s *shape, e element) { m.index[elementKey{s.kind, e.name}] = e.node })
-	})
-	return m.index[elementKey{k, id}]
-}
-
-// eachDefinition visits the model's top-level elements.
-func (m *Model) eachDefinition(visit func(*shape, element)) {
-	for _, f := range modelShape.fields {
-		if f.holds == objectValue && !f.custom {
-			for _, e := range m.appendElements(nil, f.shape, m.root.Get(f.key), false) {
-				visit(f.shape, e)
-			}
+		m.index = map[ElementID]document.Node{}
+		for e := range m.Elements() {
+			m.index[e.ElementID] = e.node
 		}
-	}
+	})
+	return m.index[ElementID{string(k), id}]
 }

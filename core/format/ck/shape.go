@@ -52,6 +52,16 @@ type field struct {
 	// custom marks a field that the general comparison leaves alone.
 	custom    bool
 	language2 bool
+	// derived marks a field that the compiler writes, and a source may not have.
+	derived bool
+	// dropped marks a field that a source may have, and the compiler does not write.
+	dropped bool
+	// sparse marks a flag that a catalog leaves out when it is false.
+	sparse bool
+	// open marks an object that may have keys which its shape does not list.
+	open bool
+	// form is how a source must spell the value. Published files are not held to it.
+	form *form
 	// fallback is the value of an absent field.
 	fallback string
 	choices  []string
@@ -70,15 +80,21 @@ const (
 	elementIDValue
 	refValue
 	objectValue
+	anyValue
 )
 
-func text(key string) field      { return field{key: key} }
-func flag(key string) field      { return field{key: key, holds: flagValue, fallback: "false"} }
-func integer(key string) field   { return field{key: key, holds: integerValue} }
-func elementID(key string) field { return field{key: key, holds: elementIDValue}.identity() }
+func text(key string) field    { return field{key: key} }
+func flag(key string) field    { return field{key: key, holds: flagValue, fallback: "false"} }
+func integer(key string) field { return field{key: key, holds: integerValue} }
+func opaque(key string) field  { return field{key: key, holds: anyValue} }
+func elementID(key string) field {
+	return field{key: key, holds: elementIDValue, form: &elementIDForm}.identity()
+}
 
 func choice(key string, choices ...string) field { return field{key: key, choices: choices} }
-func refTo(target kind, key string) field        { return field{key: key, holds: refValue, target: target} }
+func refTo(target kind, key string) field {
+	return field{key: key, holds: refValue, target: target, form: &refForm}
+}
 func object(key string, fields ...field) field {
 	return field{key: key, holds: objectValue, shape: &shape{label: key, fields: fields}}
 }
@@ -92,6 +108,11 @@ func (f field) identity() field       { f.identifies = true; return f.required()
 func (f field) apart() field          { f.custom = true; return f }
 func (f field) v2() field             { f.language2 = true; return f }
 func (f field) or(value string) field { f.fallback = value; return f }
+func (f field) like(m *form) field    { f.form = m; return f }
+func (f field) computed() field       { f.derived = true; return f }
+func (f field) unused() field         { f.dropped = true; return f.apart() }
+func (f field) onlyIfSet() field      { f.sparse = true; return f }
+func (f field) withExtras() field     { f.open = true; return f }
 func (f field) each(k kind, label string) field {
 	f.shape = &shape{kind: k, label: label}
 	return f.many()
@@ -107,194 +128,37 @@ func (s *shape) position(key string) int {
 	return -1
 }
 
-func (s *shape) field(key string) *field { return &s.fields[s.position(key)] }
-
-// Orders in which a later value is the stricter or the looser one.
-var (
-	accessOrder       = []string{"ReadWrite", "ReadOnly", "MethodOnly", "Hidden"}
-	multiplicityOrder = []string{"One", "ZeroOrOne", "N"}
-)
-
-var (
-	methodValueTypes = []string{
-		"String", "Boolean", "DateTime", "DateTimeOffset", "TimeSpan", "Int", "Int64", "Double",
-		"StringArray", "IntArray", "Enum", "Record",
+// field returns the field with the key, or nil.
+func (s *shape) field(key string) *field {
+	if i := s.position(key); i >= 0 {
+		return &s.fields[i]
 	}
-	attributeValueTypes = append(slices.Clone(methodValueTypes), "RecordArray", "Binary", "BinaryLinked", "GeospatialPoint", "Secret")
-
-	description = text("description")
-	isOptional  = flag("isOptional")
-	visibility  = choice("visibility", "Public", "Internal").or("Public").v2()
-	derivable   = choice("derivable", "Any", "Model").v2() // its default depends on the language
-	ownership   = choice("ownership", "SeedOwned", "TenantOwned", "RuntimeState", "Secret")
-	valueRecord = refTo(kindRecord, "valueCkRecordId")
-	valueEnum   = refTo(kindEnum, "valueCkEnumId")
-)
-
-// The fields of each shape are in the order that a catalog writes them.
-var (
-	modelShape = &shape{kindModel, "model", []field{
-		text("dependencies").many().apart(),
-		elements("dependencyRanges", rangeShape).apart(),
-		elements("types", typeShape),
-		elements("associationRoles", roleShape),
-		elements("attributes", attributeShape),
-		elements("records", recordShape),
-		elements("enums", enumShape),
-		elements("interfaces", interfaceShape).v2(),
-		text("modelId").required().apart(),
-		description,
-		integer("ckLanguage").or("1"),
-	}}
-	dependencyShape = &shape{kind: kindDependency, label: "dependency"}
-	rangeShape      = &shape{kindDependencyRange, "dependency range", []field{
-		text("range").required(), text("floor"), text("usedSurface").many(), text("usedSurfaceHash"),
-	}}
-
-	typeShape = &shape{kindType, "type", []field{
-		flag("isCollectionRoot"),
-		elementID("typeId"),
-		refTo(kindType, "derivedFromCkTypeId"),
-		flag("isFinal"),
-		flag("isAbstract"),
-		elements("indexes", indexShape).apart(),
-		elements("associations", associationShape),
-		flag("enableChangeStreamPreAndPostImages"),
-		description,
-		text("displayNameRule"),
-		text("displayDescriptionRule"),
-		text("ownerAttributePath"),
-		refTo(kindInterface, "implements").each(kindTypeInterface, "implemented interface").v2(),
-		elements("methods", methodShape(kindTypeMethod, "method")).v2(),
-		visibility,
-		derivable,
-		object("writeAccess", choice("principals", "Interactive", "Client").many(), text("channels").many()).v2(),
-		elements("attributes", assignmentShape(kindTypeAttribute, "type attribute")),
-	}}
-	indexShape = &shape{kindTypeIndex, "index", []field{
-		choice("indexType", "None", "Ascending", "Text", "Unique", "UniqueNotDeleted").required(),
-		text("language"),
-		object("fields", integer("weight"), text("attributePaths").many().required()).many(),
-	}}
-	associationShape = &shape{kindTypeAssociation, "type association", []field{
-		refTo(kindRole, "id").identity(),
-		refTo(kindType, "targetCkTypeId").identity(),
-		refTo(kindAttribute, "targetCkAttributeIds").many(),
-		refTo(kindInterface, "targetCkInterfaceId").v2(),
-	}}
-
-	attributeShape = &shape{kindAttribute, "attribute", []field{
-		elementID("id"),
-		choice("valueType", attributeValueTypes...).required(),
-		valueRecord,
-		valueEnum,
-		text("defaultValues").many(),
-		ownership.apart(),
-		flag("isRuntimeState"),
-		description,
-		object("metaData", text("key").required(), text("value"), description).many(),
-		visibility,
-		flag("securitySensitive").v2(),
-	}}
-
-	recordShape = &shape{kindRecord, "record", []field{
-		elementID("recordId"),
-		refTo(kindRecord, "derivedFromCkRecordId"),
-		flag("isFinal"),
-		flag("isAbstract"),
-		description,
-		text("recordKey"),
-		visibility,
-		derivable,
-		elements("attributes", assignmentShape(kindRecordAttribute, "record attribute")),
-	}}
-
-	enumShape = &shape{kindEnum, "enum", []field{
-		elementID("enumId"),
-		flag("useFlags"),
-		flag("isExtensible"),
-		elements("values", &shape{kindEnumValue, "enum value", []field{
-			integer("key").required(), text("name").identity(), description, flag("isExtension"),
-		}}),
-		description,
-		visibility,
-	}}
-
-	roleShape = &shape{kindRole, "association role", []field{
-		elementID("id"),
-		text("inboundName").required(),
-		text("outboundName").required(),
-		choice("inboundMultiplicity", multiplicityOrder...).required(),
-		choice("outboundMultiplicity", multiplicityOrder...).required(),
-		description,
-		visibility,
-		elements("attributes", assignmentShape(kindRoleAttribute, "association role attribute")),
-	}}
-
-	interfaceShape = &shape{kindInterface, "interface", []field{
-		elementID("interfaceId"),
-		description,
-		elements("attributes", &shape{kindInterfaceAttribute, "interface member", []field{
-			refTo(kindAttribute, "id").required(), text("name").identity(), isOptional,
-		}}),
-		refTo(kindInterface, "extends").each(kindInterfaceExtends, "extended interface"),
-		elements("associations", interfaceAssociationShape).apart(),
-		elements("methods", methodShape(kindInterfaceMethod, "interface method")),
-		flag("deprecated"),
-		visibility,
-	}}
-	interfaceAssociationShape = &shape{kindInterfaceAssociation, "interface association", []field{
-		refTo(kindRole, "id").required().apart(),
-		refTo(kindType, "targetCkTypeId").apart(),
-		refTo(kindInterface, "targetCkInterfaceId").apart(),
-		choice("multiplicity", multiplicityOrder...),
-		isOptional,
-	}}
-
-	parameterShape = &shape{kindParameter, "method parameter", []field{
-		text("name").identity(),
-		choice("valueType", methodValueTypes...).required(),
-		valueRecord,
-		valueEnum,
-		isOptional,
-		flag("sensitive"),
-		description,
-	}}
-)
-
-func assignmentShape(k kind, label string) *shape {
-	return &shape{k, label, []field{
-		refTo(kindAttribute, "id").required(),
-		text("name").identity(),
-		text("autoCompleteValues").many(),
-		text("autoIncrementReference"),
-		isOptional,
-		ownership,
-		choice("access", accessOrder...).or("ReadWrite").v2(),
-	}}
+	return nil
 }
 
-func methodShape(k kind, label string) *shape {
-	return &shape{k, label, []field{
-		elementID("methodId"),
-		choice("kind", "Instance", "Static").or("Instance"),
-		description,
-		elements("parameters", parameterShape),
-		object("result", choice("valueType", methodValueTypes...).required(), valueRecord, valueEnum, flag("sensitive")).apart(),
-		elements("errors", &shape{kindMethodError, "method error", []field{text("code").identity(), description}}),
-		object("authorization",
-			text("roles").many().apart(),
-			flag("allowSelf").apart(),
-			text("scopes").many().apart(),
-			choice("dataAccess", "Read", "Write").or("Write"),
-		).apart(),
-		object("execution",
-			integer("timeoutSeconds").or("15"),
-			flag("idempotent"),
-			choice("handler", "service", "pipeline").or("service"),
-			choice("mode", "sync", "async").or("sync"),
-		).apart(),
-		visibility,
-		flag("replacesGenericCreate"),
-	}}
+// holdsElements reports whether the field is a list of elements.
+func (f *field) holdsElements() bool { return f.shape != nil && f.shape.kind != "" }
+
+// holdsDefinitions reports whether a field of modelShape is a list of top-level elements.
+func (f *field) holdsDefinitions() bool { return f.holds == objectValue && !f.custom }
+
+// idKey returns the key of a definition's id.
+func (s *shape) idKey() string {
+	return s.fields[slices.IndexFunc(s.fields, func(f field) bool { return f.identifies })].key
+}
+
+// keys lists the keys that a source may use.
+func (s *shape) keys() []string {
+	var keys []string
+	for _, f := range s.fields {
+		if !f.derived {
+			keys = append(keys, f.key)
+		}
+	}
+	return keys
+}
+
+// definitionList returns the field of a model that holds the definitions of a kind.
+func definitionList(k kind) *field {
+	return &modelShape.fields[slices.IndexFunc(modelShape.fields, func(f field) bool { return f.shape != nil && f.shape.kind == k })]
 }

@@ -35,6 +35,9 @@ func (m *Model) scalar(f *field, n document.Node, rangeRetaining bool) string {
 		return f.fallback
 	case f.holds == flagValue:
 		return strconv.FormatBool(n.IsTrue())
+	case f.holds == integerValue:
+		number, _ := strconv.ParseInt(n.Text(), 10, 64) // it has been checked
+		return strconv.FormatInt(number, 10)
 	case f.holds == elementIDValue:
 		return versioned(n.Text())
 	case f.holds == refValue:
@@ -98,8 +101,13 @@ func writeAccessText(block document.Node) string {
 }
 
 func effectiveOwnership(attribute document.Node) string {
+	return cmp.Or(attribute.Get("ownership").Text(), impliedOwnership(attribute))
+}
+
+// impliedOwnership is the ownership of an attribute definition that states none.
+func impliedOwnership(attribute document.Node) string {
 	if attribute.Get("isRuntimeState").IsTrue() {
-		return cmp.Or(attribute.Get("ownership").Text(), "RuntimeState")
+		return "RuntimeState"
 	}
-	return cmp.Or(attribute.Get("ownership").Text(), "SeedOwned")
+	return "SeedOwned"
 }

@@ -1,9 +1,18 @@
 package ck
 
-import "umwelt/core/document"
+import (
+	"cmp"
+
+	"umwelt/core/document"
+)
 
 func markedInternal(element document.Node) bool {
 	return element.Get("visibility").Text() == "Internal"
+}
+
+// derivableByAny reports whether a type's or record's derivable lets other models derive from it.
+func (m *Model) derivableByAny(element document.Node) bool {
+	return cmp.Or(element.Get("derivable").Text(), m.defaultDerivable()) == "Any"
 }
 
 // internal reports whether no other model can depend on the fact's element:
@@ -15,7 +24,7 @@ func (f *fact) internal() bool {
 		return false
 	}
 	for p := f.pair; p != nil; p = p.owner {
-		if (!p.old.Exists() || before.hides(p.old)) && (!p.new.Exists() || after.hides(p.new)) {
+		if p.shape.position(visibility.key) >= 0 && (!p.old.Exists() || before.hides(p.old)) && (!p.new.Exists() || after.hides(p.new)) {
 			return true
 		}
 	}
@@ -49,57 +58,30 @@ func (m *Model) hasOutsideAssociation(owner document.Node) bool {
 // compiler forbids that, but a published file may come from another compiler.
 func (m *Model) findExposed() {
 	m.exposed = map[document.Node]bool{}
-	type pending struct {
-		shape *shape
-		node  document.Node
-	}
-	var queue []pending
-	shapes := map[kind]*shape{}
-	reach := func(target kind, reference document.Node) {
-		if element := m.definition(target, reference); markedInternal(element) && !m.exposed[element] {
-			m.exposed[element] = true
-			queue = append(queue, pending{shapes[target], element})
+	var queue []Element
+	reach := func(id ElementID) {
+		if e, _ := m.Element(id); e.Internal() && !m.exposed[e.node] {
+			m.exposed[e.node] = true
+			queue = append(queue, e)
 		}
 	}
-	m.eachDefinition(func(s *shape, e element) {
-		shapes[s.kind] = s
-		if !markedInternal(e.node) {
-			queue = append(queue, pending{s, e.node})
+	for e := range m.Elements() {
+		if !e.Internal() {
+			queue = append(queue, e)
 		}
-	})
+	}
 	for owner := range m.root.Get("types").Items() {
 		for association := range owner.Get("associations").Items() {
-			if m.targetsOutside(association) {
-				reach(kindRole, association.Get("id"))
+			if role := m.ref(association.Get("id").Text()); role.own && m.targetsOutside(association) {
+				reach(ElementID{string(kindRole), role.element})
 			}
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
-		eachPublicRef(queue[0].shape, queue[0].node, reach)
-	}
-}
-
-// eachPublicRef visits the references in an object, except those of a type's internal methods.
-func eachPublicRef(s *shape, object document.Node, visit func(target kind, reference document.Node)) {
-	if s.kind == kindTypeMethod && markedInternal(object) {
-		return
-	}
-	for i := range s.fields {
-		f := &s.fields[i]
-		inspect := func(value document.Node) {
-			switch f.holds {
-			case refValue:
-				visit(f.target, value)
-			case objectValue:
-				eachPublicRef(f.shape, value, visit)
+		for _, reference := range queue[0].References() {
+			if reference.Model == m.ID.Name && !reference.inInternalMethod {
+				reach(reference.To)
 			}
-		}
-		value := object.Get(f.key)
-		if !f.list && value.Exists() {
-			inspect(value)
-		}
-		for item := range value.Items() {
-			inspect(item)
 		}
 	}
 }
