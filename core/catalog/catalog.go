@@ -14,6 +14,7 @@ import (
 	"umwelt/core/document"
 	"umwelt/core/source"
 	"umwelt/core/version"
+	"umwelt/core/work"
 )
 
 // The errors of using catalogs.
@@ -51,19 +52,55 @@ func (r Release) Parse(ctx context.Context) (*document.Document, error) {
 // Set is several catalogs read as one. Where two hold the same version, the earlier wins.
 type Set []Catalog
 
-// Open returns the catalogs at the given locations. It reads nothing yet.
-func Open(locations []string, limits document.Limits) (Set, error) {
+// Open returns the catalogs at the given locations: folders, or http(s) URLs.
+// It reads nothing yet. A catalog remembers what it has listed, so a Set serves
+// one operation.
+func (access Access) Open(locations []string, limits document.Limits) (Set, error) {
 	if len(locations) == 0 {
-		return nil, change.Errorf(NoCatalog, nil, "no catalog was given: name one in catalogs, or with --catalog or UMWELT_CATALOGS on the command line")
+		return nil, change.Errorf(NoCatalog, nil, "no catalog was given: name one in catalogs, or with --catalog, UMWELT_CATALOGS or umwelt.yaml on the command line")
 	}
 	var set Set
 	for _, location := range locations {
-		if location == "" {
+		switch {
+		case location == "":
 			return nil, change.Errorf(change.InvalidRequest, nil, "a catalog's location is empty")
+		case IsURL(location):
+			files, err := openSite(location, limits, access)
+			if err != nil {
+				return nil, err
+			}
+			set = append(set, &tree{root: source.Source{Files: files, Path: ".", Folder: true, Limits: limits}, site: files})
+		default:
+			set = append(set, &tree{root: source.Folder(location, limits)})
 		}
-		set = append(set, &tree{root: source.Folder(location, limits)})
 	}
 	return set, nil
+}
+
+// Open is [Access.Open] with no token and no cache.
+func Open(locations []string, limits document.Limits) (Set, error) {
+	return Access{}.Open(locations, limits)
+}
+
+// Local returns the catalog of earlier local builds, whose folder need not exist yet.
+func Local(folder string, limits document.Limits) Catalog {
+	return &tree{root: source.Folder(folder, limits), local: true}
+}
+
+// IsURL reports whether a location is a URL and not a folder.
+func IsURL(location string) bool { return strings.Contains(location, "://") }
+
+// collect reads from several places side by side, and joins the answers in order.
+func collect[Place, T any](places []Place, workers int, read func(Place) ([]T, error)) ([]T, error) {
+	answers := make([][]T, len(places))
+	err := work.Each(len(places), workers, func(i int) (err error) {
+		answers[i], err = read(places[i])
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(answers...), nil
 }
 
 // Name lists the catalogs.
@@ -77,30 +114,63 @@ func (s Set) Name() string {
 
 // Names lists everything that has a release in any catalog, sorted.
 func (s Set) Names(ctx context.Context) ([]string, error) {
-	var all []string
-	for _, c := range s {
-		names, err := c.Names(ctx)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, names...)
-	}
+	all, err := collect(s, len(s), func(c Catalog) ([]string, error) { return c.Names(ctx) })
 	slices.Sort(all)
-	return slices.Compact(all), nil
+	return slices.Compact(all), err
 }
 
 // Releases lists the releases of one name, lowest first.
 func (s Set) Releases(ctx context.Context, name string) ([]Release, error) {
-	var all []Release
-	for _, c := range s {
-		releases, err := c.Releases(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, releases...)
-	}
+	all, err := collect(s, len(s), func(c Catalog) ([]Release, error) { return c.Releases(ctx, name) })
+	return inOrder(all), err
+}
+
+// inOrder sorts releases, and keeps the first of each version.
+func inOrder(all []Release) []Release {
 	slices.SortStableFunc(all, func(a, b Release) int { return a.Version.Compare(b.Version) })
-	return slices.CompactFunc(all, func(a, b Release) bool { return a.Version == b.Version }), nil
+	return slices.CompactFunc(all, func(a, b Release) bool { return a.Version == b.Version })
+}
+
+// NewestOfEachMajor thins out sorted releases.
+func NewestOfEachMajor(releases []Release) (newest []Release) {
+	for i, r := range releases {
+		if i+1 == len(releases) || releases[i+1].Version.Major() != r.Version.Major() {
+			newest = append(newest, r)
+		}
+	}
+	return newest
+}
+
+// ReleasesInAnyCase is [Set.Releases] for every spelling of a name.
+func (s Set) ReleasesInAnyCase(ctx context.Context, name string) ([]Release, error) {
+	all, err := s.Releases(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	names, err := s.Names(ctx)
+	for _, spelling := range names {
+		if err == nil && spelling != name && strings.EqualFold(spelling, name) {
+			var more []Release
+			more, err = s.Releases(ctx, spelling)
+			all = append(all, more...)
+		}
+	}
+	return inOrder(all), err
+}
+
+// Withdrawn lists the numbers of one name that can never be published again.
+func (s Set) Withdrawn(ctx context.Context, name string) ([]version.Version, error) {
+	return collect(s, len(s), func(c Catalog) ([]version.Version, error) {
+		if keeper, keepsList := c.(withdrawer); keepsList {
+			return keeper.Withdrawn(ctx, name)
+		}
+		return nil, nil
+	})
+}
+
+// withdrawer is a catalog that can take a release back.
+type withdrawer interface {
+	Withdrawn(ctx context.Context, name string) ([]version.Version, error)
 }
 
 // Find returns one release, or a NOT_FOUND error that says what there is instead.

@@ -1,7 +1,7 @@
 // Package git reads repositories through the git program.
 //
-// Revisions and paths reach git on its standard input, never as arguments, so
-// none of them can be taken for an option.
+// Users' revisions and paths reach git on its standard input, never as
+// arguments, so none of them can be taken for an option.
 package git
 
 import (

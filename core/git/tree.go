@@ -31,6 +31,26 @@ func (r *Repository) Source(ctx context.Context, revision, relative string) (sou
 	return source.Source{Files: files, Path: file, Folder: files.entry.kind == "tree", Limits: r.limits}, nil
 }
 
+// Tagged returns a file as it is at a tag, without reading anything yet. The
+// path starts at the top of the repository.
+func (r *Repository) Tagged(tag Tag, file string) source.Source {
+	return source.Source{Files: &tree{repository: r, id: tag.Commit + "^{tree}", revision: tag.Name}, Path: file, Limits: r.limits}
+}
+
+// Has reports whether a tag has a file. It asks the file's folder, so that an
+// object that the clone lacks is not taken for a file that never existed.
+func (r *Repository) Has(ctx context.Context, tag Tag, file string) (bool, error) {
+	files, folder := r.Tagged(tag, file).Files, "."
+	for step := range strings.SplitSeq(file, "/") {
+		names, err := files.List(ctx, folder)
+		if err != nil || !slices.Contains(names, step) && !slices.Contains(names, step+"/") {
+			return false, err
+		}
+		folder = path.Join(folder, step)
+	}
+	return true, nil
+}
+
 // tree is the files of one revision.
 type tree struct {
 	repository   *Repository
