@@ -44,13 +44,14 @@ func Changes(changes []change.Change) []Section {
 			position, positions[c.Rule] = len(sections), len(sections)
 			sections = append(sections, Section{Title: c.Rule, Notes: []string{c.Reason}})
 		}
-		sections[position].Entries = append(sections[position].Entries, changeEntry(c))
+		sections[position].Entries = append(sections[position].Entries, ChangeEntry(c))
 	}
 	return sections
 }
 
-func changeEntry(c change.Change) Entry {
-	entry := Entry{Label: c.Level.String(), Tone: LevelTone(c.Level), ID: c.Rule, Message: c.Message, Location: c.Place()}
+// ChangeEntry returns the entry of one change.
+func ChangeEntry(c change.Change) Entry {
+	entry := Entry{Label: c.Level.String(), Tone: LevelTone(c.Level), ID: c.Rule, Key: c.Key, Message: c.Message, Location: c.Place()}
 	detail := func(text string) { entry.Details = append(entry.Details, Detail{Text: text}) }
 	if c.Witness != nil {
 		detail(strings.TrimSpace("for example "+c.Witness.Context) + ": " + string(c.Witness.Value))
@@ -75,16 +76,19 @@ func Findings(title string, findings []change.Finding) Section {
 	tones := map[change.Severity]Tone{change.SeverityError: Bad, change.SeverityWarning: Caution}
 	section := Section{Title: title}
 	for _, f := range findings {
-		entry := Entry{Label: string(f.Severity), Tone: tones[f.Severity], ID: string(f.Code), Message: f.Message, Location: f.Location}
-		if f.CKCode != "" {
-			entry.Message = f.CKCode + ": " + f.Message
-		}
+		entry := Entry{Label: string(f.Severity), Tone: tones[f.Severity], ID: string(f.Code), Alias: f.CKCode, Message: f.Message, Location: f.Location}
 		for _, cause := range f.Causes {
 			entry.Details = append(entry.Details, Detail{cause.Message, cause.Location})
 		}
 		section.Entries = append(section.Entries, entry)
 	}
 	return section
+}
+
+// Failure reports that an operation has no result.
+func Failure(failure *change.Error) Report {
+	finding := change.Failf(failure.Code, failure.Location, "%s", failure.Cause())
+	return Report{Verdict: "ERROR", Tone: Bad, Summary: "it could not run", Sections: []Section{Findings("", []change.Finding{finding})}}
 }
 
 // Count returns "1 change" or "2 changes".

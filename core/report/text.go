@@ -16,7 +16,7 @@ func Text(r Report, colour bool) []byte {
 		fmt.Fprintf(&w, "%s: %s\n", w.paint(toneStyles[r.Tone], r.Verdict), Printable(r.Summary))
 	}
 	for _, section := range r.Sections {
-		if len(section.Entries)+len(section.Rows)+len(section.Notes) > 0 {
+		if !section.empty() {
 			w.section(section)
 		}
 	}
@@ -54,7 +54,7 @@ func (w *textWriter) section(s Section) {
 	}
 	for _, entry := range s.Entries {
 		indent := strings.Repeat(" ", len(entry.Label)+4)
-		fmt.Fprintf(w, "  %s  %s\n", w.paint(toneStyles[entry.Tone], entry.Label), Printable(entry.Message))
+		fmt.Fprintf(w, "  %s  %s\n", w.paint(toneStyles[entry.Tone], entry.Label), Printable(entry.text()))
 		if entry.Location != nil {
 			fmt.Fprintln(w, indent+w.paint(faint, "at "+entry.Location.String()))
 		}
@@ -78,9 +78,12 @@ func (w *textWriter) section(s Section) {
 
 // Printable makes users' text safe on one line of a terminal or a CI log. It
 // spells out control characters, and breaks up the "##[" that starts a logging
-// command anywhere in a line.
+// command anywhere in a line, and the "::" that does at its start.
 func Printable(text string) string {
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "##[", `##\[`), "##vso[", `##vso\[`)
+	if strings.HasPrefix(strings.TrimSpace(text), "::") {
+		text = strings.Replace(text, "::", `:\:`, 1)
+	}
 	hidden := func(c rune) bool {
 		return unicode.IsControl(c) || c > unicode.MaxASCII && unicode.In(c, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 	}
