@@ -25,7 +25,7 @@ const (
 // commands is filled by each command's own file.
 var commands []func(*app) *cobra.Command
 
-func register(command func(*app) *cobra.Command) bool {
+func register(command func(*app) *cobra.Command) bool { //nolint:unparam // a result lets a package-level variable call it
 	commands = append(commands, command)
 	return true
 }
@@ -33,6 +33,9 @@ func register(command func(*app) *cobra.Command) bool {
 func main() {
 	deferGarbageCollection()
 	a := &app{}
+	if isOctoForm(os.Args[1:]) {
+		os.Exit(a.runOcto(os.Args[1:]))
+	}
 	if err := a.root().Execute(); err != nil {
 		a.complain(err)
 		os.Exit(exitCouldNotRun)
@@ -47,8 +50,11 @@ func (a *app) root() *cobra.Command {
 		Long: `Umwelt classifies the changes to a contract and the version that they require,
 and resolves ranges to the versions that will really be installed.
 
+For those who come from octo-ckc, "umwelt -c COMMAND" takes its options.
+
 Exit codes: 0 it holds, 1 there are findings, 2 it could not run.`,
 		Example: `  umwelt classify old.json new.json
+  umwelt gate api/openapi.yaml
   umwelt resolve 'Basic-[2.0,3.0)' --catalog ./catalog`,
 		Version:       engine.Version,
 		SilenceErrors: true,
@@ -67,8 +73,13 @@ func (a *app) complain(err error) {
 	if !fromEngine {
 		failure = &change.Error{Code: change.InvalidRequest, Message: err.Error()}
 	}
-	if a.output == "json" {
-		_ = a.printJSON(failure) // it is on standard error too
+	// A tool that reads the output gets the failure in its own form. It is on standard error too.
+	switch a.output {
+	case "", "text":
+	case "json":
+		_ = a.printJSON(failure)
+	default:
+		_ = a.print(report.Failure(failure))
 	}
 	if fromEngine {
 		fmt.Fprintf(os.Stderr, "umwelt: %s [%s]\n", report.Printable(failure.Message), failure.Code)

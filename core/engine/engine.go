@@ -13,6 +13,7 @@ import (
 
 	"umwelt/core/catalog"
 	"umwelt/core/change"
+	"umwelt/core/config"
 	"umwelt/core/document"
 )
 
@@ -35,6 +36,10 @@ var Closed = change.ErrorCode("INVALID_HANDLE", "The engine is NULL, closed, or 
 type Options struct {
 	// Catalogs lists the folders or URLs that hold published releases.
 	Catalogs []string `json:"catalogs,omitempty"`
+	// Config is an umwelt.yaml, or a folder to look for one from. Its catalogs are used if no others are named.
+	Config string `json:"config,omitzero"`
+	// Access says how catalogs on the web are reached.
+	Access catalog.Access `json:"access,omitzero"`
 	// Store is where tenants are kept: the path of a .umw file, or a PostgreSQL URL.
 	Store string `json:"store,omitzero"`
 	// Limits bounds the input.
@@ -115,8 +120,22 @@ type CatalogChoice struct {
 }
 
 func (e *Engine) catalogs(choice CatalogChoice) (catalog.Set, error) {
-	if choice.Catalogs == nil {
-		choice.Catalogs = e.options.Catalogs
+	locations, err := e.CatalogLocations(choice)
+	if err != nil {
+		return nil, err
 	}
-	return catalog.Open(choice.Catalogs, e.options.Limits)
+	return e.options.Access.Open(locations, e.options.Limits)
+}
+
+// CatalogLocations returns the catalogs that a call uses: its own, or else the
+// engine's, or else those of the engine's umwelt.yaml.
+func (e *Engine) CatalogLocations(choice CatalogChoice) ([]string, error) {
+	switch {
+	case choice.Catalogs != nil:
+		return choice.Catalogs, nil
+	case len(e.options.Catalogs) > 0:
+		return e.options.Catalogs, nil
+	}
+	settings, err := config.Load(context.Background(), e.options.Config, e.options.Limits)
+	return settings.Catalogs, err
 }

@@ -59,6 +59,9 @@ public static class ErrorCodes
     /// <summary>The two sources are different models, or in different formats.</summary>
     public const string NotComparable = "NOT_COMPARABLE";
 
+    /// <summary>A value cannot be changed in place: it is escaped, shared through an anchor, or no longer there.</summary>
+    public const string NotEditable = "NOT_EDITABLE";
+
     /// <summary>A file, revision, release or rule does not exist.</summary>
     public const string NotFound = "NOT_FOUND";
 
@@ -90,11 +93,35 @@ public static class FindingCodes
     /// <summary>The tenant or its services hold a version above a blueprint's range.</summary>
     public const string AboveCeiling = "ABOVE_CEILING";
 
+    /// <summary>A change needs an acknowledgement, and has none.</summary>
+    public const string AcknowledgementMissing = "ACKNOWLEDGEMENT_MISSING";
+
+    /// <summary>An acknowledgement matches no change of this release that needs one.</summary>
+    public const string AcknowledgementStale = "ACKNOWLEDGEMENT_STALE";
+
+    /// <summary>The version is published with other content, and a release never changes.</summary>
+    public const string AlreadyPublished = "ALREADY_PUBLISHED";
+
+    /// <summary>Something about the choice of the baseline is worth knowing.</summary>
+    public const string BaselineNote = "BASELINE_NOTE";
+
+    /// <summary>A catalog or the release tags could not be read, so the baseline may be unknown.</summary>
+    public const string BaselineUnreachable = "BASELINE_UNREACHABLE";
+
+    /// <summary>A base model would make its dependents need the CK v2 engine, and the publisher has not confirmed that.</summary>
+    public const string BaseModelUnconfirmed = "BASE_MODEL_UNCONFIRMED";
+
     /// <summary>An upgrade would turn an installed model ResolveFailed.</summary>
     public const string BreaksInstalled = "BREAKS_INSTALLED";
 
+    /// <summary>A declared change is for another release.</summary>
+    public const string DeclaredChangeStale = "DECLARED_CHANGE_STALE";
+
     /// <summary>An element or member is declared twice, or is declared and inherited.</summary>
     public const string DuplicateElement = "DUPLICATE_ELEMENT";
+
+    /// <summary>The contract has no earlier release.</summary>
+    public const string FirstPublication = "FIRST_PUBLICATION";
 
     /// <summary>A blueprint's floor is exclusive, absent or unpublished.</summary>
     public const string FloorNotInstallable = "FLOOR_NOT_INSTALLABLE";
@@ -117,20 +144,44 @@ public static class FindingCodes
     /// <summary>A source file cannot be parsed, or has an unknown key, a missing key or a malformed value.</summary>
     public const string InvalidSource = "INVALID_SOURCE";
 
+    /// <summary>The major version was raised, though the changes need less.</summary>
+    public const string MajorWithoutNeed = "MAJOR_WITHOUT_NEED";
+
+    /// <summary>A major change has no migration script that leads to the declared version.</summary>
+    public const string MigrationMissing = "MIGRATION_MISSING";
+
     /// <summary>Part of a source model is where octo-ckc does not read it, or is not read at all.</summary>
     public const string MisplacedSource = "MISPLACED_SOURCE";
 
     /// <summary>A model in CK language 1 uses a key of language 2.</summary>
     public const string NeedsLanguage2 = "NEEDS_LANGUAGE_2";
 
+    /// <summary>The minimum version could not be written.</summary>
+    public const string NotApplied = "NOT_APPLIED";
+
+    /// <summary>A contract or its baseline could not be read, so there is no verdict on it.</summary>
+    public const string NotChecked = "NOT_CHECKED";
+
     /// <summary>No published version meets a range or a pin.</summary>
     public const string NoMatchingVersion = "NO_MATCHING_VERSION";
+
+    /// <summary>A pre-release sorts before an earlier one, as rc10 does before rc2.</summary>
+    public const string PrereleaseOrder = "PRERELEASE_ORDER";
+
+    /// <summary>Another publisher changed the catalog between the check and the write.</summary>
+    public const string PublishedMeanwhile = "PUBLISHED_MEANWHILE";
+
+    /// <summary>A dependency has a newer major than its range allows, and apply leaves ranges alone.</summary>
+    public const string RangeNotReconciled = "RANGE_NOT_RECONCILED";
 
     /// <summary>A range-retaining model has a range that leaves its major, or uses an element that its floor lacks.</summary>
     public const string RangeNotRetainable = "RANGE_NOT_RETAINABLE";
 
     /// <summary>No service versions were given, so the catalog's newest were used.</summary>
     public const string ServicesAssumed = "SERVICES_ASSUMED";
+
+    /// <summary>Models of one run depend on each other in a circle.</summary>
+    public const string SiblingCycle = "SIBLING_CYCLE";
 
     /// <summary>A reference names a model, element or script that is not there.</summary>
     public const string UnknownReference = "UNKNOWN_REFERENCE";
@@ -140,4 +191,16 @@ public static class FindingCodes
 
     /// <summary>Two models need different versions of a third.</summary>
     public const string VersionConflict = "VERSION_CONFLICT";
+
+    /// <summary>The declared version is below a release that it must follow.</summary>
+    public const string VersionDowngrade = "VERSION_DOWNGRADE";
+
+    /// <summary>The declared version does not cover the changes since the baseline.</summary>
+    public const string VersionTooLow = "VERSION_TOO_LOW";
+
+    /// <summary>The declared version was withdrawn, and can never be published again.</summary>
+    public const string VersionWithdrawn = "VERSION_WITHDRAWN";
+
+    /// <summary>A waiver is for another release, or matches no change.</summary>
+    public const string WaiverStale = "WAIVER_STALE";
 }

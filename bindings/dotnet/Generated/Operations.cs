@@ -37,6 +37,16 @@ public sealed partial class UmweltEngine
     public Task<CompileResult> CompileAsync(CompileRequest request, CancellationToken cancellationToken = default) =>
         RunAsync("compile", request, UmweltJson.Default.CompileRequest, UmweltJson.Default.CompileResult, cancellationToken);
 
+    /// <summary>Checks that each contract's declared version covers its changes since the last release.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public GateResult Gate(GateRequest? request = null, CancellationToken cancellationToken = default) =>
+        Run("gate", request ?? new(), UmweltJson.Default.GateRequest, UmweltJson.Default.GateResult, cancellationToken);
+
+    /// <summary>Checks that each contract's declared version covers its changes since the last release.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<GateResult> GateAsync(GateRequest? request = null, CancellationToken cancellationToken = default) =>
+        RunAsync("gate", request ?? new(), UmweltJson.Default.GateRequest, UmweltJson.Default.GateResult, cancellationToken);
+
     /// <summary>Agrees on a protocol, and reports the engine's versions.</summary>
     /// <exception cref="UmweltException">The operation could not run.</exception>
     public HelloResult Hello(HelloRequest? request = null, CancellationToken cancellationToken = default) =>
@@ -46,6 +56,16 @@ public sealed partial class UmweltEngine
     /// <exception cref="UmweltException">The operation could not run.</exception>
     public Task<HelloResult> HelloAsync(HelloRequest? request = null, CancellationToken cancellationToken = default) =>
         RunAsync("hello", request ?? new(), UmweltJson.Default.HelloRequest, UmweltJson.Default.HelloResult, cancellationToken);
+
+    /// <summary>Gates a CK model and, if it passes, adds it to a folder catalog.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public PublishResult Publish(PublishRequest request, CancellationToken cancellationToken = default) =>
+        Run("publish", request, UmweltJson.Default.PublishRequest, UmweltJson.Default.PublishResult, cancellationToken);
+
+    /// <summary>Gates a CK model and, if it passes, adds it to a folder catalog.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<PublishResult> PublishAsync(PublishRequest request, CancellationToken cancellationToken = default) =>
+        RunAsync("publish", request, UmweltJson.Default.PublishRequest, UmweltJson.Default.PublishResult, cancellationToken);
 
     /// <summary>Works out the versions that a list of dependencies installs, and whether they fit together.</summary>
     /// <exception cref="UmweltException">The operation could not run.</exception>
@@ -78,8 +98,12 @@ public sealed partial class UmweltEngine
 [JsonSerializable(typeof(CompileResult), TypeInfoPropertyName = "CompileResult")]
 [JsonSerializable(typeof(EngineOptions), TypeInfoPropertyName = "EngineOptions")]
 [JsonSerializable(typeof(Failure), TypeInfoPropertyName = "Failure")]
+[JsonSerializable(typeof(GateRequest), TypeInfoPropertyName = "GateRequest")]
+[JsonSerializable(typeof(GateResult), TypeInfoPropertyName = "GateResult")]
 [JsonSerializable(typeof(HelloRequest), TypeInfoPropertyName = "HelloRequest")]
 [JsonSerializable(typeof(HelloResult), TypeInfoPropertyName = "HelloResult")]
+[JsonSerializable(typeof(PublishRequest), TypeInfoPropertyName = "PublishRequest")]
+[JsonSerializable(typeof(PublishResult), TypeInfoPropertyName = "PublishResult")]
 [JsonSerializable(typeof(ResolveRequest), TypeInfoPropertyName = "ResolveRequest")]
 [JsonSerializable(typeof(ResolveResult), TypeInfoPropertyName = "ResolveResult")]
 [JsonSerializable(typeof(RulesRequest), TypeInfoPropertyName = "RulesRequest")]

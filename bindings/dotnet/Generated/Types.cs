@@ -22,6 +22,30 @@ public sealed partial record CancelResult
     public required bool Cancelled { get; init; }
 }
 
+/// <summary>Says how catalogs on the web are reached.</summary>
+public sealed partial record CatalogAccess
+{
+    /// <summary>Holds a bearer token by catalog URL. Each one is sent only to that URL's scheme, host and port.</summary>
+    [JsonPropertyName("tokens")]
+    public IReadOnlyDictionary<string, string>? Tokens { get; init; }
+
+    /// <summary>The folder that keeps what was fetched, for conditional requests and for work offline. The default is no cache.</summary>
+    [JsonPropertyName("cache")]
+    public string? Cache { get; init; }
+
+    /// <summary>Fetches everything anew, and never falls back on the cache.</summary>
+    [JsonPropertyName("refresh")]
+    public bool Refresh { get; init; }
+
+    /// <summary>Reads only the cache.</summary>
+    [JsonPropertyName("offline")]
+    public bool Offline { get; init; }
+
+    /// <summary>How long a server may stay silent, in milliseconds. The default is 10,000.</summary>
+    [JsonPropertyName("patienceMs")]
+    public long PatienceMs { get; init; }
+}
+
 /// <summary>One link in the chain that led to a finding.</summary>
 public sealed partial record Cause
 {
@@ -84,6 +108,26 @@ public sealed partial record Change
     /// <summary>Marks a change that its publisher must confirm by key.</summary>
     [JsonPropertyName("needsAcknowledgement")]
     public bool NeedsAcknowledgement { get; init; }
+}
+
+/// <summary>Says where the compile gate takes its baseline from.</summary>
+/// <param name="Value">The name in JSON. A newer engine may send one that is not listed here.</param>
+[JsonConverter(typeof(ChoiceConverter<CkgateBuild>))]
+public readonly record struct CkgateBuild(string Value) : IChoice<CkgateBuild>
+{
+    /// <summary>The value local.</summary>
+    public static CkgateBuild Local => new("local");
+
+    /// <summary>The value remote.</summary>
+    public static CkgateBuild Remote => new("remote");
+
+    /// <summary>Takes a value by its name in JSON.</summary>
+    public static implicit operator CkgateBuild(string value) => new(value);
+
+    /// <summary>Returns the name in JSON.</summary>
+    public override string ToString() => Value;
+
+    static CkgateBuild IChoice<CkgateBuild>.From(string value) => new(value);
 }
 
 /// <summary>Names two versions of a contract.</summary>
@@ -209,6 +253,14 @@ public sealed partial record EngineOptions
     [JsonPropertyName("catalogs")]
     public IReadOnlyList<string>? Catalogs { get; init; }
 
+    /// <summary>An umwelt.yaml, or a folder to look for one from. Its catalogs are used if no others are named.</summary>
+    [JsonPropertyName("config")]
+    public string? Config { get; init; }
+
+    /// <summary>Says how catalogs on the web are reached.</summary>
+    [JsonPropertyName("access")]
+    public CatalogAccess? Access { get; init; }
+
     /// <summary>Where tenants are kept: the path of a .umw file, or a PostgreSQL URL.</summary>
     [JsonPropertyName("store")]
     public string? Store { get; init; }
@@ -262,6 +314,29 @@ public sealed partial record Finding
     public IReadOnlyList<Cause>? Causes { get; init; }
 }
 
+/// <summary>Says who writes the values that a schema describes.</summary>
+/// <param name="Value">The name in JSON. A newer engine may send one that is not listed here.</param>
+[JsonConverter(typeof(ChoiceConverter<FormatDirection>))]
+public readonly record struct FormatDirection(string Value) : IChoice<FormatDirection>
+{
+    /// <summary>The value input.</summary>
+    public static FormatDirection Input => new("input");
+
+    /// <summary>The value output.</summary>
+    public static FormatDirection Output => new("output");
+
+    /// <summary>The value both.</summary>
+    public static FormatDirection Both => new("both");
+
+    /// <summary>Takes a value by its name in JSON.</summary>
+    public static implicit operator FormatDirection(string value) => new(value);
+
+    /// <summary>Returns the name in JSON.</summary>
+    public override string ToString() => Value;
+
+    static FormatDirection IChoice<FormatDirection>.From(string value) => new(value);
+}
+
 /// <summary>Identifies a format.</summary>
 /// <param name="Value">The name in JSON. A newer engine may send one that is not listed here.</param>
 [JsonConverter(typeof(ChoiceConverter<FormatName>))]
@@ -277,6 +352,170 @@ public readonly record struct FormatName(string Value) : IChoice<FormatName>
     public override string ToString() => Value;
 
     static FormatName IChoice<FormatName>.From(string value) => new(value);
+}
+
+/// <summary>A change that its author has spoken for.</summary>
+public sealed partial record GateAccepted
+{
+    /// <summary>The key of the change.</summary>
+    [JsonPropertyName("key"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Key { get; init; }
+
+    /// <summary>The level at which the change counts.</summary>
+    [JsonPropertyName("level"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required Level Level { get; init; }
+
+    /// <summary>The author's.</summary>
+    [JsonPropertyName("reason"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Reason { get; init; }
+}
+
+/// <summary>The verdict on one contract.</summary>
+public sealed partial record GatePackage
+{
+    /// <summary>The model's name, or the contract's path.</summary>
+    [JsonPropertyName("name"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Name { get; init; }
+
+    /// <summary>The main file.</summary>
+    [JsonPropertyName("path"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Path { get; init; }
+
+    /// <summary>Absent if the contract could not be read.</summary>
+    [JsonPropertyName("format")]
+    public FormatName? Format { get; init; }
+
+    /// <summary>True if no finding is an error.</summary>
+    [JsonPropertyName("passed"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Passed { get; init; }
+
+    /// <summary>The version under test.</summary>
+    [JsonPropertyName("declared")]
+    public string? Declared { get; init; }
+
+    /// <summary>Where the version is declared.</summary>
+    [JsonPropertyName("location")]
+    public Location? Location { get; init; }
+
+    /// <summary>The release that the contract was compared with. A first publication has none.</summary>
+    [JsonPropertyName("baseline")]
+    public string? Baseline { get; init; }
+
+    /// <summary>The catalog or the tag that holds the baseline.</summary>
+    [JsonPropertyName("baselineFrom")]
+    public string? BaselineFrom { get; init; }
+
+    /// <summary>The highest level among the changes.</summary>
+    [JsonPropertyName("level"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required Level Level { get; init; }
+
+    /// <summary>The lowest version that may carry the changes. It is absent if the old version is unknown.</summary>
+    [JsonPropertyName("minimumVersion")]
+    public string? MinimumVersion { get; init; }
+
+    /// <summary>Has the worst change first.</summary>
+    [JsonPropertyName("changes"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<Change> Changes { get; init; }
+
+    /// <summary>Lists the changes that the author has confirmed.</summary>
+    [JsonPropertyName("acknowledged")]
+    public IReadOnlyList<GateAccepted>? Acknowledged { get; init; }
+
+    /// <summary>Lists the changes that count at a lower level for this release.</summary>
+    [JsonPropertyName("waived")]
+    public IReadOnlyList<GateAccepted>? Waived { get; init; }
+
+    /// <summary>Says what is wrong, and what else is worth knowing.</summary>
+    [JsonPropertyName("findings"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<Finding> Findings { get; init; }
+
+    /// <summary>The version that apply replaced with the declared one.</summary>
+    [JsonPropertyName("raisedFrom")]
+    public string? RaisedFrom { get; init; }
+
+    /// <summary>The file that holds this release's section.</summary>
+    [JsonPropertyName("changelog")]
+    public string? Changelog { get; init; }
+}
+
+/// <summary>Names the contracts to check. A CK model's releases are in the catalogs, and any other contract's in the tags of its git repository.</summary>
+public sealed partial record GateRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>Replaces the engine's catalogs for this call.</summary>
+    [JsonPropertyName("catalogs")]
+    public IReadOnlyList<string>? Catalogs { get; init; }
+
+    /// <summary>Lists files and folders. The default is every contract in umwelt.yaml.</summary>
+    [JsonPropertyName("paths")]
+    public IReadOnlyList<string>? Paths { get; init; }
+
+    /// <summary>Writes the minimum version into a contract whose only fault is a version that is too low.</summary>
+    [JsonPropertyName("apply")]
+    public bool Apply { get; init; }
+
+    /// <summary>Writes the release's section into the CHANGELOG.md beside each contract that passes.</summary>
+    [JsonPropertyName("changelog")]
+    public bool Changelog { get; init; }
+
+    /// <summary>The umwelt.yaml to use. The default is the nearest one above each path.</summary>
+    [JsonPropertyName("config")]
+    public string? Config { get; init; }
+
+    /// <summary>Overrides the version that a contract declares. A CK model's cannot be overridden.</summary>
+    [JsonPropertyName("version")]
+    public string? Version { get; init; }
+
+    /// <summary>What release tags have in front of the version, such as "api/". It overrides umwelt.yaml.</summary>
+    [JsonPropertyName("tagPrefix")]
+    public string? TagPrefix { get; init; }
+
+    /// <summary>Overrides the format that is recognised from the content.</summary>
+    [JsonPropertyName("format")]
+    public FormatName? Format { get; init; }
+
+    /// <summary>How a plain JSON Schema is used. The default is input.</summary>
+    [JsonPropertyName("direction")]
+    public FormatDirection? Direction { get; init; }
+
+    /// <summary>The folder of earlier local builds of CK models.</summary>
+    [JsonPropertyName("localCatalog")]
+    public string? LocalCatalog { get; init; }
+
+    /// <summary>The one catalog in which CK baselines are looked up. It may be the local one.</summary>
+    [JsonPropertyName("baselineCatalog")]
+    public string? BaselineCatalog { get; init; }
+
+    /// <summary>Fails a major change of a CK model that no migration leads to.</summary>
+    [JsonPropertyName("requireMigration")]
+    public bool RequireMigration { get; init; }
+
+    /// <summary>Says whether a CK model keeps its ranges. The default is to follow its baseline.</summary>
+    [JsonPropertyName("rangeRetention")]
+    public bool? RangeRetention { get; init; }
+
+    /// <summary>Makes this the compile gate of a CK build, and says where its baseline comes from.</summary>
+    [JsonPropertyName("build")]
+    public CkgateBuild? Build { get; init; }
+}
+
+/// <summary>Holds one verdict for each contract.</summary>
+public sealed partial record GateResult
+{
+    /// <summary>True if every package passed.</summary>
+    [JsonPropertyName("passed"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Passed { get; init; }
+
+    /// <summary>True if a catalog, a tag or a contract could not be read, so that a verdict is missing.</summary>
+    [JsonPropertyName("undecided")]
+    public bool Undecided { get; init; }
+
+    /// <summary>Keeps the order of the paths, except that a CK model follows those that it depends on.</summary>
+    [JsonPropertyName("packages"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<GatePackage> Packages { get; init; }
 }
 
 /// <summary>A file or a folder in a git revision.</summary>
@@ -407,6 +646,70 @@ public sealed partial record ProtocolRange
     /// <summary>The highest version.</summary>
     [JsonPropertyName("max"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
     public required int Max { get; init; }
+}
+
+/// <summary>Names a model and the catalog to put it into.</summary>
+public sealed partial record PublishRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>Replaces the engine's catalogs for this call.</summary>
+    [JsonPropertyName("catalogs")]
+    public IReadOnlyList<string>? Catalogs { get; init; }
+
+    /// <summary>A source model or a compiled one.</summary>
+    [JsonPropertyName("source"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required Source Source { get; init; }
+
+    /// <summary>The folder catalog to write to. The default is the first folder among the catalogs; the others supply dependencies.</summary>
+    [JsonPropertyName("to")]
+    public string? To { get; init; }
+
+    /// <summary>Says that to is the catalog of local builds, which has no gate.</summary>
+    [JsonPropertyName("local")]
+    public bool Local { get; init; }
+
+    /// <summary>Overwrites a version in the local catalog. A published version is never replaced.</summary>
+    [JsonPropertyName("replace")]
+    public bool Replace { get; init; }
+
+    /// <summary>Confirms that every service that reads the catalog runs the CK v2 engine.</summary>
+    [JsonPropertyName("confirmBaseModel")]
+    public bool ConfirmBaseModel { get; init; }
+
+    /// <summary>Refuses a major change that no migration leads to.</summary>
+    [JsonPropertyName("requireMigration")]
+    public bool RequireMigration { get; init; }
+
+    /// <summary>Says whether a source model keeps its ranges. The default is to follow its baseline.</summary>
+    [JsonPropertyName("rangeRetention")]
+    public bool? RangeRetention { get; init; }
+}
+
+/// <summary>Says whether the model is in the catalog.</summary>
+public sealed partial record PublishResult
+{
+    /// <summary>True if the catalog holds the model now, whoever put it there.</summary>
+    [JsonPropertyName("passed"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Passed { get; init; }
+
+    /// <summary>True if this call wrote it.</summary>
+    [JsonPropertyName("published"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Published { get; init; }
+
+    /// <summary>The model's file in the catalog.</summary>
+    [JsonPropertyName("file")]
+    public string? File { get; init; }
+
+    /// <summary>Says why the model was refused, and what else is worth knowing.</summary>
+    [JsonPropertyName("findings"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<Finding> Findings { get; init; }
+
+    /// <summary>The gate's verdict.</summary>
+    [JsonPropertyName("package"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required GatePackage Package { get; init; }
 }
 
 /// <summary>Says where ranges are resolved, which decides what they resolve to.</summary>

@@ -7,7 +7,9 @@ exports.operations = [
   "cancel",
   "classify",
   "compile",
+  "gate",
   "hello",
+  "publish",
   "resolve",
   "rules",
 ];

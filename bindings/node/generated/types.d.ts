@@ -23,10 +23,18 @@ export interface Methods {
   compile(payload: CompileRequest, options?: CallOptions): Promise<CompileResult>;
   /** Compiles a CK source model to the JSON that a catalog stores. It blocks the thread. */
   compileSync(payload: CompileRequest): CompileResult;
+  /** Checks that each contract's declared version covers its changes since the last release. */
+  gate(payload?: GateRequest, options?: CallOptions): Promise<GateResult>;
+  /** Checks that each contract's declared version covers its changes since the last release. It blocks the thread. */
+  gateSync(payload?: GateRequest): GateResult;
   /** Agrees on a protocol, and reports the engine's versions. */
   hello(payload?: HelloRequest, options?: CallOptions): Promise<HelloResult>;
   /** Agrees on a protocol, and reports the engine's versions. It blocks the thread. */
   helloSync(payload?: HelloRequest): HelloResult;
+  /** Gates a CK model and, if it passes, adds it to a folder catalog. */
+  publish(payload: PublishRequest, options?: CallOptions): Promise<PublishResult>;
+  /** Gates a CK model and, if it passes, adds it to a folder catalog. It blocks the thread. */
+  publishSync(payload: PublishRequest): PublishResult;
   /** Works out the versions that a list of dependencies installs, and whether they fit together. */
   resolve(payload?: ResolveRequest, options?: CallOptions): Promise<ResolveResult>;
   /** Works out the versions that a list of dependencies installs, and whether they fit together. It blocks the thread. */
@@ -49,6 +57,20 @@ export interface CancelRequest {
 export interface CancelResult {
   /** False if no call with that id is running. */
   cancelled: boolean;
+}
+
+/** Says how catalogs on the web are reached. */
+export interface CatalogAccess {
+  /** Holds a bearer token by catalog URL. Each one is sent only to that URL's scheme, host and port. */
+  tokens?: Record<string, string>;
+  /** The folder that keeps what was fetched, for conditional requests and for work offline. The default is no cache. */
+  cache?: string;
+  /** Fetches everything anew, and never falls back on the cache. */
+  refresh?: boolean;
+  /** Reads only the cache. */
+  offline?: boolean;
+  /** How long a server may stay silent, in milliseconds. The default is 10,000. */
+  patienceMs?: number;
 }
 
 /** One link in the chain that led to a finding. */
@@ -86,6 +108,9 @@ export interface Change {
   /** Marks a change that its publisher must confirm by key. */
   needsAcknowledgement?: boolean;
 }
+
+/** Says where the compile gate takes its baseline from. */
+export type CkgateBuild = "local" | "remote";
 
 /** Names two versions of a contract. */
 export interface ClassifyRequest {
@@ -159,6 +184,10 @@ export interface CompiledFile {
 export interface EngineOptions {
   /** Lists the folders or URLs that hold published releases. */
   catalogs?: readonly string[];
+  /** An umwelt.yaml, or a folder to look for one from. Its catalogs are used if no others are named. */
+  config?: string;
+  /** Says how catalogs on the web are reached. */
+  access?: CatalogAccess;
   /** Where tenants are kept: the path of a .umw file, or a PostgreSQL URL. */
   store?: string;
   /** Bounds the input. */
@@ -191,8 +220,101 @@ export interface Finding {
   causes?: Cause[];
 }
 
+/** Says who writes the values that a schema describes. */
+export type FormatDirection = "input" | "output" | "both";
+
 /** Identifies a format. */
 export type FormatName = "ck";
+
+/** A change that its author has spoken for. */
+export interface GateAccepted {
+  /** The key of the change. */
+  key: string;
+  /** The level at which the change counts. */
+  level: Level | Unlisted;
+  /** The author's. */
+  reason: string;
+}
+
+/** The verdict on one contract. */
+export interface GatePackage {
+  /** The model's name, or the contract's path. */
+  name: string;
+  /** The main file. */
+  path: string;
+  /** Absent if the contract could not be read. */
+  format?: FormatName | Unlisted;
+  /** True if no finding is an error. */
+  passed: boolean;
+  /** The version under test. */
+  declared?: string;
+  /** Where the version is declared. */
+  location?: Location;
+  /** The release that the contract was compared with. A first publication has none. */
+  baseline?: string;
+  /** The catalog or the tag that holds the baseline. */
+  baselineFrom?: string;
+  /** The highest level among the changes. */
+  level: Level | Unlisted;
+  /** The lowest version that may carry the changes. It is absent if the old version is unknown. */
+  minimumVersion?: string;
+  /** Has the worst change first. */
+  changes: Change[];
+  /** Lists the changes that the author has confirmed. */
+  acknowledged?: GateAccepted[];
+  /** Lists the changes that count at a lower level for this release. */
+  waived?: GateAccepted[];
+  /** Says what is wrong, and what else is worth knowing. */
+  findings: Finding[];
+  /** The version that apply replaced with the declared one. */
+  raisedFrom?: string;
+  /** The file that holds this release's section. */
+  changelog?: string;
+}
+
+/** Names the contracts to check. A CK model's releases are in the catalogs, and any other contract's in the tags of its git repository. */
+export interface GateRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** Replaces the engine's catalogs for this call. */
+  catalogs?: readonly string[];
+  /** Lists files and folders. The default is every contract in umwelt.yaml. */
+  paths?: readonly string[];
+  /** Writes the minimum version into a contract whose only fault is a version that is too low. */
+  apply?: boolean;
+  /** Writes the release's section into the CHANGELOG.md beside each contract that passes. */
+  changelog?: boolean;
+  /** The umwelt.yaml to use. The default is the nearest one above each path. */
+  config?: string;
+  /** Overrides the version that a contract declares. A CK model's cannot be overridden. */
+  version?: string;
+  /** What release tags have in front of the version, such as "api/". It overrides umwelt.yaml. */
+  tagPrefix?: string;
+  /** Overrides the format that is recognised from the content. */
+  format?: FormatName;
+  /** How a plain JSON Schema is used. The default is input. */
+  direction?: FormatDirection;
+  /** The folder of earlier local builds of CK models. */
+  localCatalog?: string;
+  /** The one catalog in which CK baselines are looked up. It may be the local one. */
+  baselineCatalog?: string;
+  /** Fails a major change of a CK model that no migration leads to. */
+  requireMigration?: boolean;
+  /** Says whether a CK model keeps its ranges. The default is to follow its baseline. */
+  rangeRetention?: boolean;
+  /** Makes this the compile gate of a CK build, and says where its baseline comes from. */
+  build?: CkgateBuild;
+}
+
+/** Holds one verdict for each contract. */
+export interface GateResult {
+  /** True if every package passed. */
+  passed: boolean;
+  /** True if a catalog, a tag or a contract could not be read, so that a verdict is missing. */
+  undecided?: boolean;
+  /** Keeps the order of the paths, except that a CK model follows those that it depends on. */
+  packages: GatePackage[];
+}
 
 /** A file or a folder in a git revision. */
 export interface GitSource {
@@ -259,6 +381,42 @@ export interface ProtocolRange {
   min: number;
   /** The highest version. */
   max: number;
+}
+
+/** Names a model and the catalog to put it into. */
+export interface PublishRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** Replaces the engine's catalogs for this call. */
+  catalogs?: readonly string[];
+  /** A source model or a compiled one. */
+  source: Source;
+  /** The folder catalog to write to. The default is the first folder among the catalogs; the others supply dependencies. */
+  to?: string;
+  /** Says that to is the catalog of local builds, which has no gate. */
+  local?: boolean;
+  /** Overwrites a version in the local catalog. A published version is never replaced. */
+  replace?: boolean;
+  /** Confirms that every service that reads the catalog runs the CK v2 engine. */
+  confirmBaseModel?: boolean;
+  /** Refuses a major change that no migration leads to. */
+  requireMigration?: boolean;
+  /** Says whether a source model keeps its ranges. The default is to follow its baseline. */
+  rangeRetention?: boolean;
+}
+
+/** Says whether the model is in the catalog. */
+export interface PublishResult {
+  /** True if the catalog holds the model now, whoever put it there. */
+  passed: boolean;
+  /** True if this call wrote it. */
+  published: boolean;
+  /** The model's file in the catalog. */
+  file?: string;
+  /** Says why the model was refused, and what else is worth knowing. */
+  findings: Finding[];
+  /** The gate's verdict. */
+  package: GatePackage;
 }
 
 /** Says where ranges are resolved, which decides what they resolve to. */
@@ -373,6 +531,7 @@ export type ErrorCode =
   | "LIBRARY_UNAVAILABLE"
   | "LIMIT_EXCEEDED"
   | "NOT_COMPARABLE"
+  | "NOT_EDITABLE"
   | "NOT_FOUND"
   | "NO_CATALOG"
   | "OUTSIDE_ROOT"
@@ -386,8 +545,16 @@ export type ErrorCode =
 /** What a check found. */
 export type FindingCode =
   | "ABOVE_CEILING"
+  | "ACKNOWLEDGEMENT_MISSING"
+  | "ACKNOWLEDGEMENT_STALE"
+  | "ALREADY_PUBLISHED"
+  | "BASELINE_NOTE"
+  | "BASELINE_UNREACHABLE"
+  | "BASE_MODEL_UNCONFIRMED"
   | "BREAKS_INSTALLED"
+  | "DECLARED_CHANGE_STALE"
   | "DUPLICATE_ELEMENT"
+  | "FIRST_PUBLICATION"
   | "FLOOR_NOT_INSTALLABLE"
   | "INTERFACE_UNMET"
   | "INTERNAL_REACHED"
@@ -395,12 +562,24 @@ export type FindingCode =
   | "INVALID_BASE"
   | "INVALID_SECRET"
   | "INVALID_SOURCE"
+  | "MAJOR_WITHOUT_NEED"
+  | "MIGRATION_MISSING"
   | "MISPLACED_SOURCE"
   | "NEEDS_LANGUAGE_2"
+  | "NOT_APPLIED"
+  | "NOT_CHECKED"
   | "NO_MATCHING_VERSION"
+  | "PRERELEASE_ORDER"
+  | "PUBLISHED_MEANWHILE"
+  | "RANGE_NOT_RECONCILED"
   | "RANGE_NOT_RETAINABLE"
   | "SERVICES_ASSUMED"
+  | "SIBLING_CYCLE"
   | "UNKNOWN_REFERENCE"
   | "UNMET_DEPENDENCY"
   | "VERSION_CONFLICT"
+  | "VERSION_DOWNGRADE"
+  | "VERSION_TOO_LOW"
+  | "VERSION_WITHDRAWN"
+  | "WAIVER_STALE"
   | Unlisted;

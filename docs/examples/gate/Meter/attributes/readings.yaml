@@ -1,0 +1,3 @@
+attributes:
+  - id: Reading
+    valueType: Double
