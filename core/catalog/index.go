@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -13,6 +14,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"umwelt/core/document"
+	"umwelt/core/source"
 	"umwelt/core/version"
 )
 
@@ -50,6 +53,12 @@ func (w *Writer) Index(ctx context.Context, p Publication) error {
 		return err
 	}
 	return w.extend(ctx, path.Join(w.top, indexFile), nil, "models", []object{{{"modelName", p.Name}, {"catalogPath", file}}}, now)
+}
+
+// Indexed reports whether [Writer.Index] would find nothing to do. It needs no lock.
+func Indexed(ctx context.Context, folder, top string, p Publication, limits document.Limits) bool {
+	refuse := func(source.Source, []byte) error { return fs.ErrNotExist }
+	return (&Writer{tree: &tree{root: source.Folder(folder, limits)}, top: top, writeIndex: refuse}).Index(ctx, p) == nil
 }
 
 func nullIfEmpty(text string) any {
@@ -95,7 +104,7 @@ func (w *Writer) extend(ctx context.Context, file string, header object, list st
 	if err != nil {
 		return err
 	}
-	return located.Write(content)
+	return w.writeIndex(located, content)
 }
 
 // sortedEntries orders majors as numbers, and everything else as text.

@@ -34,12 +34,14 @@ type Writer struct {
 	tree  *tree
 	top   string
 	locks []*flock.Flock
+	// writeIndex stores an index that has gained entries.
+	writeIndex func(source.Source, []byte) error
 }
 
 // Lock waits until no other publisher is at work in a folder catalog. Top is the
 // tree to write to, such as ck-models/v2.
 func Lock(ctx context.Context, folder, top string, limits document.Limits) (*Writer, error) {
-	w := &Writer{tree: &tree{root: source.Folder(folder, limits)}, top: top}
+	w := &Writer{tree: &tree{root: source.Folder(folder, limits)}, top: top, writeIndex: source.Source.Write}
 	// Everyone takes the v2 lock, so that a version cannot land in both trees.
 	for _, top := range slices.Compact([]string{treeV2, w.top}) {
 		if err := w.lock(ctx, folder, top); err != nil {

@@ -57,12 +57,19 @@ type attempt struct {
 }
 
 // Publish gates a model and writes it. It checks once more under the catalog's
-// lock, and a model that is refused at first leaves no trace.
+// lock, and a model that is refused at first or is there already leaves no trace.
 func Publish(ctx context.Context, p Publication) (Outcome, error) {
 	first, err := p.check(ctx)
 	if err != nil || !first.Verdict.Passed {
 		return first.Outcome, err
 	}
+	if first.same && catalog.Indexed(ctx, p.Folder, first.model.Tree(), catalog.Publication{ID: first.model.ID}, p.File.Limits) {
+		return first.Outcome, nil
+	}
+	return p.write(ctx, first)
+}
+
+func (p Publication) write(ctx context.Context, first attempt) (Outcome, error) {
 	if p.Local {
 		if err := os.MkdirAll(p.Folder, 0o777); err != nil {
 			return Outcome{}, source.FileError(p.Folder, err)
@@ -84,7 +91,6 @@ func Publish(ctx context.Context, p Publication) (Outcome, error) {
 	}
 	release := catalog.Publication{ID: final.model.ID, Description: final.model.Description(), Content: final.model.JSON()}
 	if final.same {
-		final.File = final.existing.File.Name()
 		return final.Outcome, writer.Index(ctx, release)
 	}
 	final.Written = true
@@ -152,7 +158,9 @@ func (p Publication) adjust(verdict *gate.Package, exists bool) {
 func (p Publication) checkContent(ctx context.Context, a *attempt, published *ck.Model) (err error) {
 	a.same, err = a.model.SameContent(ctx, published)
 	switch {
-	case a.same || p.Replace:
+	case a.same:
+		a.File = a.existing.File.Name()
+	case p.Replace:
 	case p.Local:
 		a.Verdict.Add(change.Failf(OtherContent, a.Verdict.Location, "%s is in the local catalog with other content; ask to replace it", a.model.ID))
 	default:

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,6 +9,18 @@ import (
 
 	"umwelt/tests/testenv"
 )
+
+func TestPublishingARealReleaseAgainLeavesNoTrace(t *testing.T) {
+	p := newProject(t, nil)
+	if err := os.CopyFS(p.path("catalog"), os.DirFS(testenv.Data(t, "ck", "catalog"))); err != nil {
+		t.Fatal(err)
+	}
+	p.writesNothing(func() {
+		for _, name := range []string{"Basic", "System", "System.StreamData"} {
+			contains(t, p.run(0, "publish", testenv.Data(t, "ck", "sources", name)), "UNCHANGED")
+		}
+	})
+}
 
 // Each source is raised above its newest release and published with a spare
 // type, so that there is one whose removal leaves the rest compiling.
@@ -27,7 +38,6 @@ func TestTheRealSourcesFromBreakToRelease(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			p.pinToItsTwin(name)
 			p.write(map[string]string{name + "/types/spare.yaml": "types:\n  - typeId: Spare\n    derivedFromCkTypeId: ${System}/Entity\n"})
 			if name == "System" {
 				p.replace(name+"/types/spare.yaml", "${System}", "${this}")
@@ -56,25 +66,5 @@ func TestTheRealSourcesFromBreakToRelease(t *testing.T) {
 				contains(t, p.run(0, "publish", name), "UNCHANGED")
 			})
 		})
-	}
-}
-
-// pinToItsTwin leaves each dependency only the release that the source was written
-// for, because the pins of later ones contradict each other.
-func (p *project) pinToItsTwin(name string) {
-	for line := range strings.Lines(testenv.Read(p, testenv.Data(p, "ck", "expected", "twins.tsv"))) {
-		fields := strings.Fields(line)
-		if fields[0] != name {
-			continue
-		}
-		for _, pin := range fields[2:] {
-			dependency, version, _ := strings.Cut(pin, "-")
-			file := "catalog/" + testenv.ModelFile(dependency, version)
-			content := p.read(file)
-			if err := os.RemoveAll(p.path(fmt.Sprintf("catalog/ck-models/v2/%s/%s", strings.ToLower(dependency[:1]), dependency))); err != nil {
-				p.Fatal(err)
-			}
-			p.write(map[string]string{file: content})
-		}
 	}
 }
