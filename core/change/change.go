@@ -33,6 +33,8 @@ type Change struct {
 	New *Location `json:"new,omitzero"`
 	// Affects lists the operations that the change reaches.
 	Affects []string `json:"affects,omitempty"`
+	// AffectsMore is set if affects was cut short, which happens only in very large reports.
+	AffectsMore bool `json:"affectsMore,omitzero"`
 	// Witness proves a break in the accepted values.
 	Witness *Witness `json:"witness,omitzero"`
 	// Unproven marks a break in the accepted values for which no witness was found.

@@ -55,17 +55,13 @@ func Parse(ctx context.Context, name string, data []byte, limits Limits) (*Docum
 	if err := limits.CheckSize(name, int64(len(data))); err != nil {
 		return nil, err
 	}
-	start := &change.Location{File: name, Line: 1, Column: 1}
-	// A byte order mark is never ASCII, and decoding copies the whole file.
-	if len(data) > 0 && data[0] >= utf8.RuneSelf {
-		var err error
-		if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
-			return nil, change.Errorf(SyntaxError, start, "%v", err)
-		}
+	data, err := Decode(name, data)
+	if err != nil {
+		return nil, err
 	}
 	content := bytes.TrimLeft(data, " \t\r\n")
 	if len(content) == 0 {
-		return nil, change.Errorf(Empty, start, "the file is empty")
+		return nil, change.Errorf(Empty, &change.Location{File: name, Line: 1, Column: 1}, "the file is empty")
 	}
 	extension := strings.ToLower(path.Ext(name))
 	if content[0] != '{' && content[0] != '[' {
@@ -81,6 +77,19 @@ func Parse(ctx context.Context, name string, data []byte, limits Limits) (*Docum
 		return nil, jsonErr
 	}
 	return doc, yamlErr
+}
+
+// Decode returns a file's text as UTF-8, without a byte order mark.
+func Decode(name string, data []byte) ([]byte, error) {
+	// A byte order mark is never ASCII, and decoding copies the whole file.
+	if len(data) == 0 || data[0] < utf8.RuneSelf {
+		return data, nil
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, change.Errorf(SyntaxError, &change.Location{File: name, Line: 1, Column: 1}, "%v", err)
+	}
+	return text, nil
 }
 
 // Name returns the name that the document was parsed under.

@@ -87,7 +87,7 @@ func (n Node) appendPointer(pointer []byte) []byte {
 	}
 	pointer = append(parent.appendPointer(pointer), '/')
 	if parent.Kind() == Array {
-		return strconv.AppendUint(pointer, uint64(n.raw().key.start), 10)
+		return strconv.AppendInt(pointer, int64(n.Index()), 10)
 	}
 	return append(pointer, EscapeToken(n.Key())...)
 }

@@ -102,6 +102,9 @@ func (n Node) Key() string {
 	return n.doc.text(n.raw().key)
 }
 
+// Index returns the position of an array's item.
+func (n Node) Index() int { return int(n.raw().key.start) }
+
 // past returns the index after the last descendant of the node at index.
 func (d *Document) past(index uint32) uint32 {
 	if n := &d.nodes[index]; n.kind() >= Array {

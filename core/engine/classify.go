@@ -21,6 +21,8 @@ type ClassifyRequest struct {
 	New Source `json:"new"`
 	// Format overrides the format that is recognised from the content.
 	Format format.Name `json:"format,omitzero"`
+	// Direction says whether a plain JSON Schema describes input, output or both. The default is input.
+	Direction format.Direction `json:"direction,omitzero"`
 	// Version is the version of old. The default is the one that old declares.
 	Version string `json:"version,omitzero"`
 }
@@ -40,7 +42,7 @@ func (e *Engine) Classify(ctx context.Context, r ClassifyRequest) (ClassifyResul
 }
 
 func (e *Engine) classify(ctx context.Context, r ClassifyRequest) (result ClassifyResult, err error) {
-	if err := checkChoice("format", r.Format); err != nil {
+	if err := cmp.Or(checkChoice("format", r.Format), checkChoice("direction", r.Direction)); err != nil {
 		return result, err
 	}
 	if r.Version != "" {
@@ -48,7 +50,7 @@ func (e *Engine) classify(ctx context.Context, r ClassifyRequest) (result Classi
 			return result, change.Errorf(change.InvalidVersion, nil, "%v", err)
 		}
 	}
-	how := reading{catalogs: r.CatalogChoice, format: r.Format}
+	how := reading{catalogs: r.CatalogChoice, format: r.Format, options: format.Options{Direction: r.Direction}}
 	before, after, err := e.loadPair(ctx, r.Old, r.New, how)
 	if err != nil {
 		return result, err

@@ -10,11 +10,14 @@ import (
 	"umwelt/core/document"
 	"umwelt/core/format"
 	"umwelt/core/format/ck"
+	"umwelt/core/format/contract"
+	"umwelt/core/format/jsonschema"
+	"umwelt/core/format/openapi"
 	"umwelt/core/source"
 )
 
 // formats are asked in this order whether they recognise a document.
-var formats = []*format.Format{&ck.Format}
+var formats = []*format.Format{&ck.Format, &openapi.Format, &contract.Format, &jsonschema.Format}
 
 func formatNamed(name format.Name) *format.Format {
 	return formats[slices.IndexFunc(formats, func(f *format.Format) bool { return f.Name == name })]
@@ -71,6 +74,10 @@ func parseMain(ctx context.Context, s source.Source) (mainFile, error) {
 		if len(names) == 1 || recognise(parsed.root) != nil {
 			candidates = append(candidates, parsed)
 		}
+	}
+	// The parts of an OpenAPI description or a contract look like schemas.
+	if owners := slices.DeleteFunc(slices.Clone(candidates), func(f mainFile) bool { return recognise(f.root) == &jsonschema.Format }); len(owners) > 0 {
+		candidates = owners
 	}
 	if len(candidates) != 1 {
 		return mainFile{}, change.Errorf(format.Unknown, nil, "%s has %d contracts at its top, not one; name the main file", s.Name(), len(candidates))

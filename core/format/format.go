@@ -6,6 +6,7 @@ package format
 
 import (
 	"context"
+	"net/url"
 
 	"umwelt/core/change"
 	"umwelt/core/document"
@@ -24,11 +25,14 @@ type Name string
 
 // The formats.
 const (
-	CK Name = "ck"
+	CK         Name = "ck"
+	OpenAPI    Name = "openapi"
+	JSONSchema Name = "jsonschema"
+	Operations Name = "contract"
 )
 
 // Choices lists the formats.
-func (Name) Choices() []string { return []string{"ck"} }
+func (Name) Choices() []string { return []string{"ck", "openapi", "jsonschema", "contract"} }
 
 // Format is one kind of contract.
 type Format struct {
@@ -44,6 +48,8 @@ type Format struct {
 type Options struct {
 	// Direction is how a plain JSON Schema is used. The default is Input.
 	Direction Direction
+	// Fetch returns the file at a URL. If it is nil, a remote $ref is an error.
+	Fetch func(address *url.URL) source.Source
 }
 
 // Direction says who writes the values that a schema describes.
@@ -67,4 +73,10 @@ type Contract interface {
 	VersionPlace() document.Node
 	// ChangesTo lists the changes from this contract to a newer one in the same format.
 	ChangesTo(ctx context.Context, newer Contract) ([]change.Change, error)
+}
+
+// VersionAt reads a declared version. It is zero for anything else, such as a date.
+func VersionAt(place document.Node) version.Version {
+	declared, _ := version.Parse(place.Text())
+	return declared
 }

@@ -1,0 +1,32 @@
+package edit
+
+// PairOff calls paired for the items that have the same identity, in their
+// order, and returns the others. The zero identity matches nothing.
+func PairOff[T any, K comparable](before, after []T, identity func(T) K, paired func(before, after T)) (oldRest, newRest []T) {
+	if len(before) == 0 || len(after) == 0 {
+		return before, after
+	}
+	var none K
+	waiting := make(map[K][]int, len(before))
+	for i, item := range before {
+		if id := identity(item); id != none {
+			waiting[id] = append(waiting[id], i)
+		}
+	}
+	taken := make([]bool, len(before))
+	for _, item := range after {
+		id := identity(item)
+		if queue := waiting[id]; len(queue) > 0 {
+			waiting[id], taken[queue[0]] = queue[1:], true
+			paired(before[queue[0]], item)
+		} else {
+			newRest = append(newRest, item)
+		}
+	}
+	for i, item := range before {
+		if !taken[i] {
+			oldRest = append(oldRest, item)
+		}
+	}
+	return oldRest, newRest
+}

@@ -1,0 +1,188 @@
+package openapi
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"umwelt/core/document"
+	"umwelt/core/format/edit"
+	"umwelt/core/format/schema"
+	"umwelt/core/format/schema/compare"
+)
+
+// parameter is a value outside the body: in the path, the query, a header or a cookie.
+type parameter struct {
+	// identity says where it travels, and label is the same for people.
+	identity, label string
+	in              string
+	// node is its definition, and entry the place in the list that names it.
+	node, entry document.Node
+	required    bool
+	// value is where its schema is written.
+	value document.Node
+	// mediaType is set if its value is a document of that type.
+	mediaType string
+}
+
+// declared returns an operation's parameters, with those of its path item that it does not replace.
+func (e *edition) declared(o operation) (all []parameter) {
+	_, placeholders := template(o.path)
+	taken := map[string]bool{}
+	for _, list := range []document.Node{o.node.Get("parameters"), o.shared("parameters")} {
+		for entry := range e.Follow(list).Items() {
+			node := e.Follow(entry)
+			p := e.parameter(entry, node.Get("in").Text(), node.Get("name").Text())
+			if position := slices.Index(placeholders, node.Get("name").Text()); p.in == "path" {
+				p.identity, p.required = "path "+strconv.Itoa(position), true
+				if position < 0 {
+					continue
+				}
+			}
+			if !taken[p.identity] {
+				all, taken[p.identity] = append(all, p), true
+			}
+		}
+	}
+	// A placeholder takes any text, declared or not.
+	for position, name := range placeholders {
+		if identity := "path " + strconv.Itoa(position); !taken[identity] {
+			all = append(all, parameter{identity: identity, label: "path " + name, in: "path", node: o.node, entry: o.node, required: true})
+		}
+	}
+	return all
+}
+
+func (e *edition) parameter(entry document.Node, in, name string) parameter {
+	node := e.Follow(entry)
+	p := parameter{identity: in + " " + name, label: in + " " + name, in: in, node: node, entry: entry, required: node.Get("required").IsTrue(), value: node.Get("schema")}
+	switch in {
+	case "header":
+		p.identity = strings.ToLower(p.identity)
+	case "body", "querystring":
+		p.identity = in
+	}
+	for mediaType, content := range node.Get("content").Members() {
+		p.mediaType, p.value = normalMediaType(mediaType), e.Follow(content).Get("schema")
+	}
+	if e.swagger && !p.value.Exists() {
+		p.value = node
+	}
+	return p
+}
+
+// parameters leaves out what is part of the body, and the headers that its media types stand for.
+func (e *edition) parameters(o operation) []parameter {
+	return slices.DeleteFunc(e.declared(o), func(p parameter) bool {
+		return p.in == "body" || p.in == "formData" || p.identity == "header accept" || p.identity == "header content-type"
+	})
+}
+
+func (x *exchange) parameters(before, after []parameter, flow compare.Flow) {
+	identity := func(p parameter) string { return p.identity }
+	paired := func(was, is parameter) { x.parameter(was, is, flow) }
+	before, after = edit.PairOff(before, after, identity, paired)
+	before, after = edit.PairOff(x.old.exploded(before), x.new.exploded(after), identity, paired)
+	for _, was := range before {
+		x.RecordRemoval(&parameterRemoved, kindOf(was), x.nameIn(was), was.entry, x.affects)
+	}
+	for _, is := range after {
+		if !is.required || flow == compare.Output {
+			x.RecordAddition(&parameterAdded, kindOf(is), x.nameIn(is), is.entry, x.affects)
+			continue
+		}
+		x.Record(edit.Edit{
+			Rule: &madeRequired, Kind: kindOf(is), ID: x.nameIn(is), Action: edit.Added, New: is.entry, Affects: x.affects,
+			Message: edit.Sentence(kindOf(is), x.nameIn(is), "was added, and is required"),
+		})
+	}
+}
+
+func kindOf(p parameter) string {
+	if p.in == "header" && !p.node.Get("in").Exists() {
+		return "Header"
+	}
+	return "Parameter"
+}
+
+// nameIn names a parameter after the list that it stands in, even if its definition is shared.
+func (x *exchange) nameIn(p parameter) string {
+	if list := p.entry.Parent(); list.Kind() == document.Array {
+		return x.Name(list) + " " + p.label
+	}
+	return x.Name(p.entry)
+}
+
+// exploded replaces each object that is sent as separate query parameters by those.
+func (e *edition) exploded(parameters []parameter) (all []parameter) {
+	for _, p := range parameters {
+		object := e.readers[compare.Input].Schema(p.value)
+		if p.in != "query" || object.Types()&^schema.Null != schema.Object || e.layout(p, schema.Object) != "form, exploded" ||
+			schema.Find(object.Flat(), schema.Property) == nil {
+			all = append(all, p)
+			continue
+		}
+		for _, c := range object.Flat() {
+			if c.Kind != schema.Property {
+				continue
+			}
+			required := p.required && slices.ContainsFunc(object.Flat(), func(other *schema.Clause) bool { return other.Kind == schema.Required && other.Name == c.Name })
+			all = append(all, parameter{identity: "query " + c.Name, label: "query " + c.Name, in: "query", node: c.Node, entry: c.Node, required: required, value: c.Node})
+		}
+	}
+	return all
+}
+
+func (x *exchange) parameter(was, is parameter, flow compare.Flow) {
+	if was.required == is.required && was.value.Exists() == is.value.Exists() && x.Identical(was.node, is.node) {
+		return
+	}
+	kind, name := kindOf(is), x.Name(is.node)
+	if is.node == x.is.node {
+		name += " " + is.label
+	}
+	at := func(key string) (before, after document.Node) {
+		return cmp.Or(was.node.Get(key), was.node), cmp.Or(is.node.Get(key), is.node)
+	}
+	x.requirement(kind, name, was.required, is.required, was.node, is.node, flow)
+	if was.value != was.node || is.value != is.node {
+		x.schemas.Deprecation(kind, name, was.node, is.node, x.affects)
+	}
+	for _, key := range []string{"allowEmptyValue", "allowReserved"} {
+		if before, after := at(key); before.IsTrue() != after.IsTrue() && is.in == "query" {
+			rule := compare.Narrowed(flow)
+			if after.IsTrue() {
+				rule = compare.Widened(flow)
+			}
+			x.RecordChange(rule, kind, name, key, "changed its "+key+" to "+strconv.FormatBool(after.IsTrue()), before, after, x.affects)
+		}
+	}
+	root := compare.Root{
+		Old: x.old.readers[flow].Schema(was.value), New: x.new.readers[flow].Schema(is.value), Flow: flow, Operations: x.affects,
+		Context: "in the " + is.label + " of " + x.is.name, Places: [2]document.Node{was.node, is.node},
+	}
+	shared := root.Old.Types() & root.New.Types()
+	if from, to := x.old.layout(was, shared), x.new.layout(is, shared); from != to {
+		before, after := at(layoutKey(was.node, is.node))
+		x.RecordChange(&layoutChanged, kind, name, "style", "is now sent as "+cmp.Or(to, "plain text")+" instead of "+cmp.Or(from, "plain text"), before, after, x.affects)
+	}
+	if was.mediaType == "" && is.mediaType == "" {
+		x.asText(&root, was, is)
+	}
+	x.schemas.Add(root)
+}
+
+// requirement records that something became required or optional.
+func (x *exchange) requirement(kind, name string, was, is bool, before, after document.Node, flow compare.Flow) {
+	if was == is {
+		return
+	}
+	rule := &requirementEased
+	if is && flow == compare.Input {
+		rule = &madeRequired
+	} else if !is && flow == compare.Output {
+		rule = &madeOptional
+	}
+	x.RecordChange(rule, kind, name, "required", edit.NowOrNoLonger(is, "required"), cmp.Or(before.Get("required"), before), cmp.Or(after.Get("required"), after), x.affects)
+}

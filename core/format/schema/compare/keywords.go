@@ -1,0 +1,214 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"umwelt/core/document"
+	"umwelt/core/format/edit"
+	"umwelt/core/format/schema"
+)
+
+// keywords puts each remaining clause that only one side has to the solver. The
+// clauses that speak of one aspect, such as the two versions of a maximum, make one fact.
+func (v *visitor) keywords() {
+	var aspects []string
+	byAspect := map[string]*[2][]*schema.Clause{}
+	for s, clauses := range v.unshared() {
+		for _, c := range clauses {
+			aspect := aspectOf(c)
+			if byAspect[aspect] == nil {
+				aspects, byAspect[aspect] = append(aspects, aspect), &[2][]*schema.Clause{}
+			}
+			byAspect[aspect][s] = append(byAspect[aspect][s], c)
+		}
+	}
+	for _, aspect := range aspects {
+		clauses := *byAspect[aspect]
+		f := &fact{aspect: aspect}
+		for _, s := range bothSides {
+			if clauses[s] != nil {
+				f.only[s.other()] = v.find(v.beyondSettled(clauses[s]), v.schemas[s.other()])
+			}
+		}
+		v.describe(f, clauses)
+		v.applyPolicy(f, clauses)
+		if f.only[before].possible() || f.only[after].possible() || f.policy[Input] != nil || f.fallback != nil {
+			v.state(f)
+		}
+	}
+}
+
+// unshared returns the clauses of each side that the other does not have.
+func (v *visitor) unshared() (rest [2][]*schema.Clause) {
+	type likeness struct {
+		kind schema.Kind
+		name string
+		on   schema.Types
+	}
+	candidates := map[likeness][]*schema.Clause{}
+	for _, c := range v.clauses[before] {
+		key := likeness{c.Kind, c.Name, c.On}
+		candidates[key] = append(candidates[key], c)
+	}
+	shared := map[*schema.Clause]bool{}
+	for _, c := range v.clauses[after] {
+		key := likeness{c.Kind, c.Name, c.On}
+		i := slices.IndexFunc(candidates[key], func(old *schema.Clause) bool { return v.budget.Spend(1) && v.sameClause(old, c) })
+		if i < 0 {
+			rest[after] = append(rest[after], c)
+			continue
+		}
+		// The order of the candidates does not matter, and lists mostly match from their start.
+		shared[candidates[key][i]], candidates[key][i] = true, candidates[key][0]
+		candidates[key] = candidates[key][1:]
+	}
+	rest[before] = slices.DeleteFunc(v.clauses[before], func(c *schema.Clause) bool { return shared[c] })
+	return rest
+}
+
+func (c *Comparison) sameClause(a, b *schema.Clause) bool {
+	if a.Kind != b.Kind || a.Name != b.Name || a.On != b.On || a.Types != b.Types || a.Count != b.Count || a.Exclusive != b.Exclusive {
+		return false
+	}
+	switch a.Kind {
+	case schema.Minimum, schema.Maximum, schema.MultipleOf:
+		return a.Number.Cmp(b.Number) == 0
+	case schema.InEnum:
+		return len(a.Enum.Values) == len(b.Enum.Values) && !slices.ContainsFunc(a.Enum.Values, func(value schema.Value) bool { return !b.Enum.Has(value) })
+	case schema.Note:
+		return c.log.Identical(a.Node, b.Node)
+	}
+	return (a.Schema == nil || c.identical(a.Schema, b.Schema)) && slices.EqualFunc(a.Branches, b.Branches, c.identical)
+}
+
+// beyondSettled returns the clauses as a schema that says nothing about the
+// properties which were compared by name.
+func (v *visitor) beyondSettled(clauses []*schema.Clause) *schema.Schema {
+	clauses = slices.Clone(clauses)
+	for i, c := range clauses {
+		if c.Kind == schema.OtherValues {
+			narrowed := *c
+			narrowed.Keys = v.unsettled(c.Keys)
+			clauses[i] = &narrowed
+		}
+	}
+	return schema.Of(clauses...)
+}
+
+func (v *visitor) unsettled(keys *schema.Schema) *schema.Schema {
+	return schema.Of(schema.Meeting(keys), schema.Failing(schema.Of(schema.Among(v.settled...))))
+}
+
+func aspectOf(c *schema.Clause) string {
+	switch keyword := keywordOf(c).Key(); {
+	case c.Kind == schema.Required:
+		return "required:" + c.Name
+	case c.Kind == schema.Property:
+		return "properties:" + c.Name
+	case c.Kind == schema.IsType:
+		return "type"
+	case c.Kind == schema.InEnum:
+		return "enum"
+	case c.Kind == schema.OtherValues:
+		return "additionalProperties"
+	case c.Kind == schema.Conditional && c.Name != "":
+		return "dependencies:" + c.Name
+	case strings.HasPrefix(keyword, "exclusiveM"):
+		return "m" + keyword[len("exclusiveM"):]
+	case keyword == "minContains":
+		return "contains"
+	default:
+		return cmp.Or(keyword, "schema")
+	}
+}
+
+// describe places and words a fact about the given clauses.
+func (v *visitor) describe(f *fact, clauses [2][]*schema.Clause) {
+	var first *schema.Clause
+	var values [2]string
+	for _, s := range bothSides {
+		if f.nodes[s] = v.places[s]; clauses[s] != nil {
+			first = clauses[s][0]
+			f.nodes[s], f.owner, values[s] = first.Node, ownerOf(first), valueText(first)
+		}
+	}
+	switch {
+	case first.Kind == schema.Required:
+		f.kind, f.id, f.action = "Property", v.log.PropertyName(f.owner, first.Name), edit.Modified("required")
+		f.subject, f.predicate = "Property "+edit.Quote(f.id), "is now required"
+		if clauses[after] == nil {
+			f.predicate = "is no longer required"
+		}
+	case first.Kind == schema.IsType:
+		f.predicate = typeChange(v.types[before], v.types[after])
+		if v.types[before]&^schema.Null == v.types[after]&^schema.Null {
+			// The keyword may be in a schema that is shared, and only this use of it is nullable.
+			f.owner = cmp.Or(v.places[after], f.owner)
+			for _, s := range bothSides {
+				f.nodes[s] = cmp.Or(v.places[s].Get("nullable"), v.places[s].Get("type"), v.places[s])
+			}
+		}
+	case first.Kind == schema.OtherValues && first.Node.IsFalse() && clauses[before] == nil:
+		f.predicate = "no longer allows undeclared properties"
+	case first.Kind == schema.OtherValues && first.Node.IsFalse() && clauses[after] == nil:
+		f.predicate = "now allows undeclared properties"
+	default:
+		f.predicate = transition(strings.Replace(f.aspect, ":", " ", 1), clauses[before] != nil, clauses[after] != nil, values)
+	}
+}
+
+func typeChange(from, to schema.Types) string {
+	switch {
+	case to == 0:
+		return "no longer accepts any value"
+	case to == from|schema.Null && from != 0:
+		return "may now be null"
+	case from == to|schema.Null:
+		return "can no longer be null"
+	}
+	return "changed its type from " + from.String() + " to " + to.String()
+}
+
+// transition words a keyword that came, went or changed. A value may be "".
+func transition(keyword string, had, has bool, values [2]string) string {
+	if values == [2]string{} {
+		keyword = edit.Quote(keyword)
+	}
+	switch {
+	case !had:
+		return strings.TrimSpace("now has " + keyword + " " + values[after])
+	case !has:
+		return strings.TrimSpace("no longer has " + keyword + " " + values[before])
+	case values[before] == values[after] || values[before] == "" || values[after] == "":
+		return "changed its " + keyword
+	}
+	return "changed its " + keyword + " from " + values[before] + " to " + values[after]
+}
+
+func valueText(c *schema.Clause) string {
+	switch {
+	case c.Kind == schema.InEnum:
+		return document.Excerpt(string(schema.AppendJSON(nil, c.Enum.Values[:min(len(c.Enum.Values), 40)])))
+	case c.Exclusive:
+		return c.Node.Text() + " (exclusive)"
+	case c.Kind != schema.Note && c.Node.Kind() >= document.Array:
+		return ""
+	}
+	return document.Excerpt(string(c.Node.AppendJSON(nil)))
+}
+
+// applyPolicy looks for declared properties that came or went with the clauses:
+// in a branch, in a condition's outcome, or with the type that held them.
+func (v *visitor) applyPolicy(f *fact, clauses [2][]*schema.Clause) {
+	if v.undeclaredBy(after, schema.Of(clauses[before]...)) != nil {
+		f.policy = always(&propertyRemoved)
+	}
+	if v.undeclaredBy(before, schema.Of(clauses[after]...)) != nil {
+		f.fallback = &propertyAdded
+	}
+	if f.aspect == "type" && v.around[after] == nil && v.declaresWithin(v.schemas[before], v.types[before]&^v.types[after]) {
+		f.policy = always(&declarationsRemoved)
+	}
+}

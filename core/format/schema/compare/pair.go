@@ -1,0 +1,220 @@
+package compare
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+
+	"umwelt/core/document"
+	"umwelt/core/format/schema"
+	"umwelt/core/format/schema/solve"
+)
+
+// side is one of the two versions.
+type side uint8
+
+const (
+	before side = iota
+	after
+)
+
+var bothSides = [2]side{before, after}
+
+func (s side) other() side { return after - s }
+
+type pairKey struct {
+	schemas [2]*schema.Schema
+	flow    Flow
+	xml     bool
+	// around holds the unions that the two are branches of, where a property or
+	// a value may have moved to another branch.
+	around [2]*schema.Schema
+}
+
+// pair is the same place in both versions.
+type pair struct {
+	pairKey
+	// places is where the two are written, or else what holds them.
+	places [2]document.Node
+	// The first parent is on the shortest way to a root, which is root.
+	parents []*edge
+	root    *Root
+	facts   []*fact
+	// guarded is set if, on the shortest way here, the surroundings may make a difference void.
+	guarded bool
+	// swapped is set if the two are different schemas, and a reference moved from one to the other.
+	swapped  bool
+	children []*pair
+	// has is set for a side that has values of its own, here or further down.
+	has   [2]bool
+	reach reach
+}
+
+// edge says how a value of one pair sits in a value of another.
+type edge struct {
+	from *pair
+	// root is set instead of a step at the top of a body, a parameter or a document.
+	root *Root
+	// wrap returns the schema of parent values that hold a value of s.
+	// It is nil where the value is the parent's value itself.
+	wrap func(s *schema.Schema) *schema.Schema
+	// subtype leads to a variant that a discriminator selects, of which the parent's keywords say nothing.
+	subtype bool
+	// guarded is set if other keywords of the parent bear on the value.
+	guarded bool
+	around  [2]*schema.Schema
+	// sites holds the two references that the edge follows.
+	sites [2]document.Node
+}
+
+// link connects a parent to the pair of two schemas, which is nil if they are identical.
+func (c *Comparison) link(e edge, oldSchema, newSchema *schema.Schema) *pair {
+	if c.identical(oldSchema, newSchema) {
+		return nil
+	}
+	key := pairKey{[2]*schema.Schema{oldSchema.Resolved(), newSchema.Resolved()}, e.from.flow, e.from.xml, e.around}
+	e.sites = [2]document.Node{cmp.Or(oldSchema.Node, e.sites[before]), cmp.Or(newSchema.Node, e.sites[after])}
+	p := c.pairs[key]
+	if p == nil {
+		p = &pair{pairKey: key, root: e.from.root, guarded: e.guarded || e.from.guarded}
+		for _, s := range bothSides {
+			p.places[s] = cmp.Or(key.schemas[s].Node, e.sites[s], e.from.places[s])
+		}
+		p.swapped = c.isSwap(p, e.from)
+		c.pairs[key], c.queue = p, append(c.queue, p)
+	}
+	p.parents = append(p.parents, &e)
+	if e.from.swapped && p.swapped {
+		e.from.children = append(e.from.children, p)
+	}
+	return p
+}
+
+// isSwap reports whether the pair's schemas live side by side in one of the
+// versions. Then their differences are no edits; the edit is the reference.
+func (c *Comparison) isSwap(p, parent *pair) bool {
+	oldPlace, newPlace := cmp.Or(wrapped(p.schemas[before]), p.places[before]), cmp.Or(wrapped(p.schemas[after]), p.places[after])
+	if !c.log.Old.Referenced(oldPlace) && !c.log.New.Referenced(newPlace) {
+		return parent.swapped
+	}
+	if oldPlace.Key() == newPlace.Key() && c.log.Name(oldPlace) == c.log.Name(newPlace) {
+		return false
+	}
+	return parent.swapped || c.log.Old.Referenced(oldPlace) && c.log.InOtherVersion(oldPlace).Exists() ||
+		c.log.New.Referenced(newPlace) && c.log.InOtherVersion(newPlace).Exists()
+}
+
+// wrapped returns the place of the one schema that s only makes nullable, or adds notes to.
+func wrapped(s *schema.Schema) document.Node {
+	var inner document.Node
+	for _, c := range s.Clauses() {
+		switch {
+		case c.Kind == schema.All && !inner.Exists():
+			inner = c.Schema.Resolved().Node
+		case c.Kind != schema.Note:
+			return document.Node{}
+		}
+	}
+	return inner
+}
+
+// conjunction returns the one schema that stands for meeting all the parts.
+func (c *Comparison) conjunction(parts []*schema.Schema) *schema.Schema {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	var key []byte
+	var clauses []*schema.Clause
+	var distinct []*schema.Schema
+	for _, part := range parts {
+		if len(part.Resolved().Clauses()) > 0 && !slices.ContainsFunc(distinct, func(s *schema.Schema) bool { return s.Resolved() == part.Resolved() }) {
+			key, clauses, distinct = binary.AppendUvarint(key, part.Resolved().ID), append(clauses, schema.Meeting(part)), append(distinct, part)
+		}
+	}
+	switch len(distinct) {
+	case 0:
+		return c.anything
+	case 1:
+		return distinct[0]
+	}
+	if c.conjunctions[string(key)] == nil {
+		c.conjunctions[string(key)] = schema.Of(clauses...)
+	}
+	return c.conjunctions[string(key)]
+}
+
+// visit compares one pair.
+func (c *Comparison) visit(p *pair) {
+	v := &visitor{Comparison: c, pair: p}
+	if c.refill().Left <= 0 {
+		v.state(&fact{aspect: "schema", predicate: "changed", nodes: p.places, only: [2]proof{exhausted, exhausted}})
+		return
+	}
+	if v.wrappers() {
+		return
+	}
+	for _, s := range bothSides {
+		v.clauses[s], v.types[s] = slices.Clone(p.schemas[s].Flat()), p.schemas[s].Types()
+		c.budget.Spend(10 + 2*len(v.clauses[s]))
+	}
+	v.notes()
+	if v.choices() {
+		return
+	}
+	v.enums()
+	v.properties()
+	v.items()
+	v.keywords()
+}
+
+var exhausted = proof{solve.Result{Status: solve.Unknown}, true}
+
+// visitor is the work on one pair. Each step takes the clauses that it has dealt with.
+type visitor struct {
+	*Comparison
+	*pair
+	clauses [2][]*schema.Clause
+	types   [2]schema.Types
+	// settled holds the properties that have been compared by name.
+	settled []schema.Value
+	// declared caches the properties that each side declares under any branch.
+	declared [2]map[string]*schema.Clause
+	// tested caches those that it names anywhere, conditions included.
+	tested [2]map[string]bool
+}
+
+// take removes and returns the clauses of one side that match.
+func (v *visitor) take(s side, matches func(*schema.Clause) bool) (taken []*schema.Clause) {
+	v.clauses[s] = slices.DeleteFunc(v.clauses[s], func(c *schema.Clause) bool {
+		if matches(c) {
+			taken = append(taken, c)
+			return true
+		}
+		return false
+	})
+	return taken
+}
+
+func ofKind(kinds ...schema.Kind) func(*schema.Clause) bool {
+	return func(c *schema.Clause) bool { return slices.Contains(kinds, c.Kind) }
+}
+
+// wrappers handles two schemas that only add notes, or null, to one reference
+// each. Going on to the targets lets all their users share one pair.
+func (v *visitor) wrappers() bool {
+	var targets [2]*schema.Clause
+	for _, s := range bothSides {
+		v.clauses[s] = slices.Clone(v.schemas[s].Clauses())
+		inner := v.take(s, func(c *schema.Clause) bool { return c.Kind != schema.Note || c.Name == "discriminator" })
+		if len(inner) != 1 || inner[0].Kind != schema.All {
+			return false
+		}
+		targets[s] = inner[0]
+	}
+	if targets[before].On != targets[after].On || !slices.EqualFunc(v.clauses[before], v.clauses[after], func(a, b *schema.Clause) bool { return a.Name == b.Name }) {
+		return false
+	}
+	v.notes()
+	v.link(edge{from: v.pair, around: v.around, guarded: targets[before].On != schema.AnyType}, targets[before].Schema, targets[after].Schema)
+	return true
+}
