@@ -34,6 +34,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.BoolVar(&a.options.Access.Offline, "offline", false, "read catalogs on the web from the cache alone")
 	flags.DurationVar(&a.patience, "catalog-timeout", 10*time.Second, "how long a catalog's server may stay silent, as a `duration`")
 	flags.StringVar(&a.options.Config, "config", "", "the umwelt.yaml `file` to use (default: the nearest)")
+	flags.BoolVar(&a.options.FetchRemote, "fetch-remote", false, "follow a $ref to an http or https URL")
 	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this `duration`, such as 30s")
 	flags.Int64Var(&a.options.Limits.MaxFileBytes, "max-file-bytes", 0, "the largest file to read, in `bytes` (default 256 MiB)")
 	a.output = "text"

@@ -41,8 +41,12 @@ func generate(root string) (files, error) {
 	if err != nil {
 		return nil, err
 	}
+	contract, err := contractFile(a)
+	if err != nil {
+		return nil, err
+	}
 	all := files{}
-	for _, part := range []files{schemaFiles(a), typeScriptFiles(a), cSharpFiles(a), errorsPage(), rules, reference} {
+	for _, part := range []files{schemaFiles(a), contract, typeScriptFiles(a), cSharpFiles(a), errorsPage(), rules, reference} {
 		maps.Copy(all, part)
 	}
 	return all, nil

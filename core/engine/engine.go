@@ -40,6 +40,8 @@ type Options struct {
 	Config string `json:"config,omitzero"`
 	// Access says how catalogs on the web are reached.
 	Access catalog.Access `json:"access,omitzero"`
+	// FetchRemote lets a $ref to an http or https URL be fetched. Without it, such a reference is an error.
+	FetchRemote bool `json:"fetchRemote,omitzero"`
 	// Store is where tenants are kept: the path of a .umw file, or a PostgreSQL URL.
 	Store string `json:"store,omitzero"`
 	// Limits bounds the input.

@@ -2,10 +2,12 @@ package engine
 
 import (
 	"context"
+	"net/url"
 	"strings"
 
 	"umwelt/core/format"
 	"umwelt/core/format/ck"
+	"umwelt/core/source"
 	"umwelt/core/work"
 )
 
@@ -27,6 +29,9 @@ type loaded struct {
 // load turns a parsed main file into a contract.
 func (e *Engine) load(ctx context.Context, file mainFile, how reading) (l loaded, err error) {
 	l.file = file
+	if e.options.FetchRemote {
+		how.options.Fetch = func(address *url.URL) (source.Source, error) { return e.options.Access.File(address, e.options.Limits) }
+	}
 	if how.format != "" {
 		l.format = formatNamed(how.format)
 	} else if l.format = recognise(file.root); l.format == nil {

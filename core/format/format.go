@@ -49,7 +49,7 @@ type Options struct {
 	// Direction is how a plain JSON Schema is used. The default is Input.
 	Direction Direction
 	// Fetch returns the file at a URL. If it is nil, a remote $ref is an error.
-	Fetch func(address *url.URL) source.Source
+	Fetch func(address *url.URL) (source.Source, error)
 }
 
 // Direction says who writes the values that a schema describes.

@@ -8,6 +8,9 @@ public static class ErrorCodes
     /// <summary>The native library has another ABI version than its binding.</summary>
     public const string AbiMismatch = "ABI_MISMATCH";
 
+    /// <summary>A $ref leads nowhere, or only round a ring of other references.</summary>
+    public const string BadRef = "BAD_REF";
+
     /// <summary>The call was cancelled, or its engine was closed.</summary>
     public const string Cancelled = "CANCELLED";
 
@@ -70,6 +73,9 @@ public static class ErrorCodes
 
     /// <summary>A reference, index entry or link leads out of its repository, folder or catalog.</summary>
     public const string OutsideRoot = "OUTSIDE_ROOT";
+
+    /// <summary>A $ref leads to another host, and fetching was not asked for.</summary>
+    public const string RemoteRef = "REMOTE_REF";
 
     /// <summary>A file is not well-formed JSON or YAML.</summary>
     public const string SyntaxError = "SYNTAX_ERROR";

@@ -93,6 +93,10 @@ public sealed partial record Change
     [JsonPropertyName("affects")]
     public IReadOnlyList<string>? Affects { get; init; }
 
+    /// <summary>Set if affects was cut short, which happens only in very large reports.</summary>
+    [JsonPropertyName("affectsMore")]
+    public bool AffectsMore { get; init; }
+
     /// <summary>Proves a break in the accepted values.</summary>
     [JsonPropertyName("witness")]
     public Witness? Witness { get; init; }
@@ -152,6 +156,10 @@ public sealed partial record ClassifyRequest
     /// <summary>Overrides the format that is recognised from the content.</summary>
     [JsonPropertyName("format")]
     public FormatName? Format { get; init; }
+
+    /// <summary>Says whether a plain JSON Schema describes input, output or both. The default is input.</summary>
+    [JsonPropertyName("direction")]
+    public FormatDirection? Direction { get; init; }
 
     /// <summary>The version of old. The default is the one that old declares.</summary>
     [JsonPropertyName("version")]
@@ -261,6 +269,10 @@ public sealed partial record EngineOptions
     [JsonPropertyName("access")]
     public CatalogAccess? Access { get; init; }
 
+    /// <summary>Lets a $ref to an http or https URL be fetched. Without it, such a reference is an error.</summary>
+    [JsonPropertyName("fetchRemote")]
+    public bool FetchRemote { get; init; }
+
     /// <summary>Where tenants are kept: the path of a .umw file, or a PostgreSQL URL.</summary>
     [JsonPropertyName("store")]
     public string? Store { get; init; }
@@ -344,6 +356,15 @@ public readonly record struct FormatName(string Value) : IChoice<FormatName>
 {
     /// <summary>The value ck.</summary>
     public static FormatName Ck => new("ck");
+
+    /// <summary>The value openapi.</summary>
+    public static FormatName Openapi => new("openapi");
+
+    /// <summary>The value jsonschema.</summary>
+    public static FormatName Jsonschema => new("jsonschema");
+
+    /// <summary>The value contract.</summary>
+    public static FormatName Contract => new("contract");
 
     /// <summary>Takes a value by its name in JSON.</summary>
     public static implicit operator FormatName(string value) => new(value);

@@ -99,6 +99,8 @@ export interface Change {
   new?: Location;
   /** Lists the operations that the change reaches. */
   affects?: string[];
+  /** Set if affects was cut short, which happens only in very large reports. */
+  affectsMore?: boolean;
   /** Proves a break in the accepted values. */
   witness?: Witness;
   /** Marks a break in the accepted values for which no witness was found. */
@@ -124,6 +126,8 @@ export interface ClassifyRequest {
   new: Source;
   /** Overrides the format that is recognised from the content. */
   format?: FormatName;
+  /** Says whether a plain JSON Schema describes input, output or both. The default is input. */
+  direction?: FormatDirection;
   /** The version of old. The default is the one that old declares. */
   version?: string;
 }
@@ -188,6 +192,8 @@ export interface EngineOptions {
   config?: string;
   /** Says how catalogs on the web are reached. */
   access?: CatalogAccess;
+  /** Lets a $ref to an http or https URL be fetched. Without it, such a reference is an error. */
+  fetchRemote?: boolean;
   /** Where tenants are kept: the path of a .umw file, or a PostgreSQL URL. */
   store?: string;
   /** Bounds the input. */
@@ -224,7 +230,7 @@ export interface Finding {
 export type FormatDirection = "input" | "output" | "both";
 
 /** Identifies a format. */
-export type FormatName = "ck";
+export type FormatName = "ck" | "openapi" | "jsonschema" | "contract";
 
 /** A change that its author has spoken for. */
 export interface GateAccepted {
@@ -514,6 +520,7 @@ export interface Witness {
 /** Why a call has no result. */
 export type ErrorCode =
   | "ABI_MISMATCH"
+  | "BAD_REF"
   | "CANCELLED"
   | "CATALOG_UNREACHABLE"
   | "COMPILE_FAILED"
@@ -535,6 +542,7 @@ export type ErrorCode =
   | "NOT_FOUND"
   | "NO_CATALOG"
   | "OUTSIDE_ROOT"
+  | "REMOTE_REF"
   | "SYNTAX_ERROR"
   | "TIMEOUT"
   | "UNKNOWN_FORMAT"

@@ -22,7 +22,7 @@ var (
 )
 
 // Fetcher returns the file at a URL. A nil one forbids remote references.
-type Fetcher func(address *url.URL) source.Source
+type Fetcher func(address *url.URL) (source.Source, error)
 
 // Bundle is a main document and the files that it refers to.
 type Bundle struct {

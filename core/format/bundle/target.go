@@ -126,7 +126,11 @@ func (b *Bundle) remote(address *url.URL) (document.Node, error) {
 	if len(b.files) > mostFetched {
 		return document.Node{}, change.Errorf(change.LimitExceeded, nil, "no more is fetched once a contract has %d files", mostFetched)
 	}
-	return b.load(&file{source: b.fetch(address), path: address.Redacted(), address: address})
+	located, err := b.fetch(address)
+	if err != nil {
+		return document.Node{}, err
+	}
+	return b.load(&file{source: located, path: address.Redacted(), address: address})
 }
 
 func (b *Bundle) load(f *file) (document.Node, error) {
