@@ -86,8 +86,13 @@ func (x *tagExamination) compare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	own := x.Declared.Release()
-	carriesTag := baseline.Version == own && x.tags.AtHead(own)
+	own := baseline.Version
+	carriesTag := own == x.Declared.Release() && x.tags.AtHead(own)
+	if x.untouched && x.Place.Exists() && x.tags.AtHead(own) && own.Less(x.Declared.Release()) {
+		carriesTag = true
+		x.Findings = append(x.Findings, change.Warnf(BaselineChoice, x.Place.Location(),
+			"the commit is tagged %s, but declares %s; only the declared version is checked", x.tags.Versions[own].Name, x.Declared))
+	}
 	if !carriesTag || !x.untouched {
 		if err := x.compareWith(ctx, baseline); err != nil || !carriesTag || len(x.Changes) > 0 || !x.Baseline.Found() {
 			return err
