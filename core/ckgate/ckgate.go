@@ -55,12 +55,14 @@ type Options struct {
 
 // Run is the models of one call. Each one that passes counts as published for those after it.
 type Run struct {
-	siblings *catalog.Memory
-	models   int
+	siblings catalog.Memory
+	// passed is empty, or holds siblings once that has a model.
+	passed catalog.Set
+	models int
 }
 
 // NewRun starts a run.
-func NewRun() *Run { return &Run{siblings: &catalog.Memory{Label: "this run"}} }
+func NewRun() *Run { return &Run{siblings: catalog.Memory{Label: "this run"}} }
 
 // Model returns the subject for a source model's manifest, or for a compiled model.
 func (r *Run) Model(file source.Source, root document.Node, options Options) *Model {

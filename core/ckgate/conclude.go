@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"umwelt/core/catalog"
 	"umwelt/core/change"
 	"umwelt/core/gate"
 	"umwelt/core/resolve"
@@ -23,6 +24,7 @@ func (m *Model) Conclude(p *gate.Package) {
 	label(p.Findings, x.options.Build)
 	if p.Passed && x.compiled != nil && m.run.models > 1 {
 		m.run.siblings.Add(x.compiled.ID, source.Text(x.compiled.JSONName(), string(x.compiled.JSON()), x.File.Limits))
+		m.run.passed = catalog.Set{&m.run.siblings}
 	}
 }
 

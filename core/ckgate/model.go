@@ -54,7 +54,7 @@ func (m *Model) Examine(ctx context.Context) (gate.Evidence, error) {
 	x := &examination{
 		Evidence:     gate.Evidence{Name: cmp.Or(m.name, m.file.Name()), Format: format.CK, File: m.file, DeclaredChanges: m.options.DeclaredChanges},
 		options:      m.options,
-		dependencies: slices.Concat(catalog.Set{m.run.siblings}, m.options.Published.Tolerant(), m.options.Local),
+		dependencies: slices.Concat(m.run.passed, m.options.Published.Tolerant(), m.options.Local),
 		baselines:    m.options.Baselines.Tolerant(),
 	}
 	m.last = x
