@@ -1,9 +1,13 @@
-// Command capi is built as libumwelt. It moves bytes between C and the engine,
-// and has no logic of its own.
+// Command capi is built as libumwelt, by build.sh. It moves bytes between C and
+// the engine, and guards the host against Go's runtime.
+//
+// A call enters through umwelt.c, crosses to a library thread in relay.c, and is
+// answered here.
 package main
 
 /*
 #cgo CFLAGS: -I${SRCDIR}/../include -Wall -Wextra -Werror -Wno-unused-parameter
+#cgo windows LDFLAGS: -static -lpthread
 #include <stdlib.h>
 #include "request.h"
 
@@ -37,8 +41,7 @@ var (
 // firstID keeps the small numbers that a confused caller may pass from being ids.
 const firstID = 0x554d5700
 
-//export umweltGoPerform
-func umweltGoPerform(r *C.request) {
+func respond(r *C.request) {
 	var answer []byte
 	var ok bool
 	var input []byte
@@ -98,6 +101,9 @@ func perform(r *C.request, input []byte) (answer []byte, ok bool, err error) {
 func open(r *C.request, options []byte) error {
 	if r.opened == nil {
 		return change.Errorf(change.InvalidRequest, nil, "umwelt_open needs a place for the engine, not NULL")
+	}
+	if !isGuarded() {
+		return change.Errorf(engine.LibraryUnavailable, nil, "this library was built without its guard, and could crash its host; build it with ./build.sh")
 	}
 	e, err := engine.OpenJSON(options)
 	if err != nil {

@@ -1,4 +1,4 @@
-// The one structure that crosses from C to Go and back.
+// The one structure that crosses from C to Go and back, and the way that it takes.
 #ifndef UMWELT_REQUEST_H
 #define UMWELT_REQUEST_H
 
@@ -15,5 +15,11 @@ typedef struct {
   umwelt_buffer answer;
   int32_t status;
 } request;
+
+// On a thread of the host: has a library thread perform the request, and waits for it.
+void relay_submit(request *r);
+
+// On a library thread: hands back the request that it has performed, if any, and waits for the next.
+request *relay_exchange(request *performed);
 
 #endif

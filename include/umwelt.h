@@ -8,7 +8,13 @@
  *             the library fills is yours, after success and after failure, and
  *             goes back through umwelt_buffer_free, never through free.
  * Threading   Any function may be called from any thread, and one engine takes
- *             any number of calls at once. The library never calls back.
+ *             any number of calls at once. The work is done on the library's own
+ *             threads while yours waits. The library never calls back.
+ * Signals     Your handlers and masks stay as they are. Install a SIGSEGV or SIGURG
+ *             handler before the library is loaded, or have it pass on what is not
+ *             its own to the one that it replaced.
+ * Processes   After a fork without an exec, the child's calls fail with FORKED.
+ *             The library cannot be unloaded: dlclose leaves it in place.
  * Failures    A function that returns a status returns UMWELT_OK if the operation
  *             ran, whatever it found. Otherwise its buffer holds
  *             {"code":"...","message":"..."}; branch on the code. No input makes
