@@ -8,23 +8,13 @@ import (
 	"strings"
 	"testing"
 
+	"umwelt/tests/hosts"
 	"umwelt/tests/testenv"
 )
 
-var strict = []string{"-Wall", "-Wextra", "-Werror", "-pedantic"}
-
-func compile(t *testing.T, source string, flags ...string) string {
-	t.Helper()
-	program, lib := filepath.Join(t.TempDir(), "program"), testenv.Built(t, "lib")
-	testenv.Must(t, exec.Command("cc", slices.Concat(strict, flags, []string{
-		"-std=c99", "-pthread", "-I" + testenv.Built(t, "include"), "-o", program, source, "-L" + lib, "-Wl,-rpath," + lib, "-lumwelt",
-	})...))
-	return program
-}
-
 // LeakSanitizer makes the program fail if anything that it or the library allocated is lost.
 func TestEveryFunctionOnEightThreadsLeaksNothing(t *testing.T) {
-	program := compile(t, "testdata/every_function.c", "-fsanitize=leak")
+	program := hosts.C(t, "testdata/every_function.c", "-fsanitize=leak")[0]
 	t.Run("example catalog", func(t *testing.T) {
 		testenv.Must(t, exec.Command(program, testenv.Root("docs", "examples", "garden"), "Garden-1.1.0", "Garden-2.0.0"))
 	})
@@ -37,7 +27,7 @@ func TestHeaderCompilesAsCPlusPlus(t *testing.T) {
 	compiler := testenv.Program(t, "c++", "install g++ or clang")
 	folder := testenv.Folder(t, map[string]string{"main.cpp": "#include <umwelt.h>\nint main() { return umwelt_abi_version() != UMWELT_ABI_VERSION; }\n"})
 	program, lib := filepath.Join(folder, "main"), testenv.Built(t, "lib")
-	testenv.Must(t, exec.Command(compiler, append(strict, "-I"+testenv.Built(t, "include"), "-o", program, program+".cpp", "-L"+lib, "-Wl,-rpath,"+lib, "-lumwelt")...))
+	testenv.Must(t, exec.Command(compiler, append(hosts.Strict, "-I"+testenv.Built(t, "include"), "-o", program, program+".cpp", "-L"+lib, "-Wl,-rpath,"+lib, "-lumwelt")...))
 	testenv.Must(t, exec.Command(program))
 }
 
@@ -51,4 +41,8 @@ func TestOnlyTheHeadersFunctionsAreExported(t *testing.T) {
 	if slices.Sort(declared); len(declared) == 0 || !slices.Equal(exported, declared) {
 		t.Errorf("exported %v, declared %v", exported, declared)
 	}
+}
+
+func TestMemoryStaysFlat(t *testing.T) {
+	hosts.StaysFlat(t, hosts.C(t, "testdata/memory.c").In(t, nil))
 }

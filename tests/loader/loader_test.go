@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"umwelt/tests/hosts"
 	"umwelt/tests/testenv"
 )
 
@@ -42,14 +42,7 @@ func TestCallsTheRealLibrary(t *testing.T) {
 }
 
 func TestRefusesAnotherABIBeforeAnyOtherCall(t *testing.T) {
-	folder := testenv.Folder(t, map[string]string{"other.c": `#include <stdlib.h>
-unsigned umwelt_abi_version(void) { return 2; }
-#define FATAL(name) void name(void) { _Exit(99); }
-FATAL(umwelt_open) FATAL(umwelt_close) FATAL(umwelt_classify) FATAL(umwelt_resolve) FATAL(umwelt_call) FATAL(umwelt_buffer_free)
-`})
-	library := filepath.Join(folder, "libumwelt.so")
-	testenv.Must(t, exec.Command("cc", "-shared", "-fPIC", "-o", library, filepath.Join(folder, "other.c")))
-	got := testenv.Run(t, child(library, "{}", "classify {}"))
+	got := testenv.Run(t, child(hosts.OtherABI(t), "{}", "classify {}"))
 	if got.Exit != 1 || !strings.Contains(got.Stderr, "has ABI version 2, but this loader needs 1") {
 		t.Errorf("got %+v", got)
 	}
