@@ -48,6 +48,8 @@ type Log struct {
 	byKey      map[string]*entry
 	byPlace    map[place]*entry
 	names      map[document.Node]name
+	// recorded holds every place at which an edit was seen.
+	recorded map[document.Node]bool
 }
 
 type entry struct {
@@ -66,7 +68,10 @@ type place struct {
 
 // NewLog returns an empty log.
 func NewLog(before, after *bundle.Bundle) *Log {
-	return &Log{Pair: bundle.NewPair(before, after), byKey: map[string]*entry{}, byPlace: map[place]*entry{}, names: map[document.Node]name{}}
+	return &Log{
+		Pair: bundle.NewPair(before, after), byKey: map[string]*entry{}, byPlace: map[place]*entry{},
+		names: map[document.Node]name{}, recorded: map[document.Node]bool{},
+	}
 }
 
 // Operation numbers an operation, such as "GET /pets", for [Edit.Affects].
@@ -78,6 +83,7 @@ func (l *Log) Operation(name string) int32 {
 // Record adds an edit. If it is there already, the worse judgement stands.
 func (l *Log) Record(e Edit) {
 	key := e.Kind + ":" + e.ID + "#" + e.Action
+	l.recorded[e.Old], l.recorded[e.New] = true, true
 	known := l.byKey[key]
 	if known == nil {
 		from, to := e.Old.Location(), e.New.Location()

@@ -40,18 +40,15 @@ func isProse(key string) bool {
 // wording walks what differs between two files.
 type wording struct {
 	*Log
-	// recorded holds the places of the edits so far, and explained the units around them.
-	recorded, explained map[document.Node]bool
-	hashes              map[document.Node]uint64
+	// explained holds the units that have an edit in them.
+	explained map[document.Node]bool
+	hashes    map[document.Node]uint64
 }
 
 func (l *Log) recordWording() {
-	w := wording{l, map[document.Node]bool{}, map[document.Node]bool{}, map[document.Node]uint64{}}
-	for _, e := range l.entries {
-		for _, n := range []document.Node{e.Old, e.New} {
-			w.recorded[n] = true
-			w.explain(n)
-		}
+	w := wording{l, map[document.Node]bool{}, map[document.Node]uint64{}}
+	for n := range l.recorded {
+		w.explain(n)
 	}
 	// A file that only one side has shows as a changed $ref.
 	before, after := l.Old.Files(), l.New.Files()

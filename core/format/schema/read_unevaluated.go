@@ -106,7 +106,7 @@ func forksOf(c *Clause) [][]way {
 			forks[0] = append(forks[0], guarded(branch))
 		}
 	case c.Kind == Conditional:
-		condition := c.Branches[0]
+		condition := Of(OfType(c.On), Meeting(c.Branches[0]))
 		forks = append(forks, []way{
 			{[]*Clause{Meeting(condition)}, Of(Meeting(condition), Meeting(c.Branches[1]))},
 			{[]*Clause{Failing(condition)}, c.Branches[2]},

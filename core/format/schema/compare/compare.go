@@ -144,13 +144,15 @@ func exhibit(value schema.Value) proof {
 // find looks for a value that all of accepting accept, and rejecting rejects.
 func (c *Comparison) find(rejecting *schema.Schema, accepting ...*schema.Schema) proof {
 	c.refill()
-	var result solve.Result
-	if rejecting == nil {
-		result = c.solver.Find(accepting)
-	} else {
-		result = c.solver.Find(accepting, rejecting)
-	}
+	result := c.solver.Find(accepting, rejecting, true)
 	return proof{result, result.Status == solve.Unknown && c.budget.Left < 0}
+}
+
+// declaresMore reports whether rejecting fails a value of accepting through a
+// new optional property, which find overlooks.
+func (c *Comparison) declaresMore(rejecting, accepting *schema.Schema) bool {
+	c.refill()
+	return c.solver.Find([]*schema.Schema{accepting}, rejecting, false).Status == solve.Found
 }
 
 func (c *Comparison) accepts(s *schema.Schema, value schema.Value) schema.Truth {

@@ -26,7 +26,10 @@ func (v *visitor) discriminator(f *fact, found [2]*schema.Clause) {
 		}
 	}
 	if names[before] != names[after] {
-		v.tagPropertyChanged(f, names, variants)
+		// A variant with nothing of its own cannot be told from its base.
+		if found[before] == nil || found[after] == nil || tagProperty(found[before].Node) != tagProperty(found[after].Node) {
+			v.tagPropertyChanged(f, names, variants)
+		}
 		return
 	}
 	gone, added := edit.PairOff(variants[before], variants[after], func(variant bundle.Variant) string { return variant.Tag }, func(was, is bundle.Variant) {

@@ -37,7 +37,10 @@ func (v *visitor) enums() {
 // enumValues states each value that one side lists and accepts, and that other rejects.
 func (v *visitor) enumValues(s side, own *schema.Schema, enum *schema.Clause, other *schema.Schema) {
 	for _, value := range enum.Enum.Values {
-		if value == nil || v.accepts(other, value) != schema.No || v.accepts(own, value) == schema.No || v.movedToOtherBranch(s, value) {
+		if value == nil || v.accepts(other, value) != schema.No || v.accepts(own, value) == schema.No {
+			continue
+		}
+		if v.mayHave[s] = true; v.movedToOtherBranch(s, value) {
 			continue
 		}
 		text, owner := string(schema.AppendJSON(nil, value)), v.log.Name(ownerOf(enum))

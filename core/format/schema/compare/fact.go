@@ -20,8 +20,6 @@ type fact struct {
 	nodes              [2]document.Node
 	// only holds, for each side, a value that this side alone accepts.
 	only [2]proof
-	// widens marks a side that may have such a value, where none was looked for.
-	widens [2]bool
 	// policy is the rule for a fact that does not depend on values, by flow.
 	// Where it is nil, the values decide.
 	policy [2]*change.Rule

@@ -61,7 +61,7 @@ func orNil[T comparable](value T) any {
 
 // referredName returns the name of the shared schema that a branch stands for, or "".
 func (u *union) referredName(a *alternative) string {
-	if n := a.branch.Resolved().Node; u.log.Old.Referenced(n) || u.log.New.Referenced(n) {
+	if n := a.branch.Resolved().Node; u.isShared(n) {
 		return u.log.Name(n)
 	}
 	return ""

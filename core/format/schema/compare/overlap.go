@@ -39,7 +39,7 @@ func (u *union) isExclusive(s side) bool {
 // markOwnValues marks the pairs in which a side may accept a value that the other does not.
 func (c *Comparison) markOwnValues(s side) {
 	for _, p := range c.queue {
-		if slices.ContainsFunc(p.facts, func(f *fact) bool { return f.only[s].possible() || f.widens[s] }) {
+		if p.mayHave[s] || slices.ContainsFunc(p.facts, func(f *fact) bool { return f.only[s].possible() }) {
 			spread(p, s)
 		}
 	}

@@ -45,6 +45,8 @@ type pair struct {
 	// swapped is set if the two are different schemas, and a reference moved from one to the other.
 	swapped  bool
 	children []*pair
+	// mayHave marks a side that may have values of its own here, though no fact shows one.
+	mayHave [2]bool
 	// has is set for a side that has values of its own, here or further down.
 	has   [2]bool
 	reach reach
@@ -80,7 +82,7 @@ func (c *Comparison) link(e edge, oldSchema, newSchema *schema.Schema) *pair {
 		for _, s := range bothSides {
 			p.places[s] = cmp.Or(key.schemas[s].Node, e.sites[s], e.from.places[s])
 		}
-		p.swapped = c.isSwap(p, e.from)
+		p.swapped = c.isSwap([2]*schema.Schema{oldSchema, newSchema}, p, e.from)
 		c.pairs[key], c.queue = p, append(c.queue, p)
 	}
 	p.parents = append(p.parents, &e)
@@ -88,34 +90,6 @@ func (c *Comparison) link(e edge, oldSchema, newSchema *schema.Schema) *pair {
 		e.from.children = append(e.from.children, p)
 	}
 	return p
-}
-
-// isSwap reports whether the pair's schemas live side by side in one of the
-// versions. Then their differences are no edits; the edit is the reference.
-func (c *Comparison) isSwap(p, parent *pair) bool {
-	oldPlace, newPlace := cmp.Or(wrapped(p.schemas[before]), p.places[before]), cmp.Or(wrapped(p.schemas[after]), p.places[after])
-	if !c.log.Old.Referenced(oldPlace) && !c.log.New.Referenced(newPlace) {
-		return parent.swapped
-	}
-	if oldPlace.Key() == newPlace.Key() && c.log.Name(oldPlace) == c.log.Name(newPlace) {
-		return false
-	}
-	return parent.swapped || c.log.Old.Referenced(oldPlace) && c.log.InOtherVersion(oldPlace).Exists() ||
-		c.log.New.Referenced(newPlace) && c.log.InOtherVersion(newPlace).Exists()
-}
-
-// wrapped returns the place of the one schema that s only makes nullable, or adds notes to.
-func wrapped(s *schema.Schema) document.Node {
-	var inner document.Node
-	for _, c := range s.Clauses() {
-		switch {
-		case c.Kind == schema.All && !inner.Exists():
-			inner = c.Schema.Resolved().Node
-		case c.Kind != schema.Note:
-			return document.Node{}
-		}
-	}
-	return inner
 }
 
 // conjunction returns the one schema that stands for meeting all the parts.
@@ -160,6 +134,12 @@ func (c *Comparison) visit(p *pair) {
 	v.notes()
 	if v.choices() {
 		return
+	}
+	// What only one side's types speak of is part of the change of type.
+	for _, s := range bothSides {
+		v.take(s, func(c *schema.Clause) bool {
+			return c.On&v.types[before]&v.types[after] == 0 && !ofKind(schema.IsType, schema.InEnum)(c)
+		})
 	}
 	v.enums()
 	v.properties()

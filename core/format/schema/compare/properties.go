@@ -109,6 +109,9 @@ func (v *visitor) property(p *property, maps [2][]*schema.Clause, guarded bool) 
 		if p.required[before] != nil || !values[before].Unconstrained() && values[before].Types() != 0 {
 			descend()
 		}
+		if p.required[before] != nil {
+			return schema.Property, true
+		}
 		return schema.Required, true
 	case oldDeclaration == nil && newDeclaration == nil && (p.hidden(before) || p.hidden(after)):
 		return schema.Required, true
@@ -168,7 +171,7 @@ func (v *visitor) propertyFact(p *property, s side, action, predicate string) *f
 
 func (v *visitor) removedProperty(p *property, now *schema.Schema) {
 	f := v.propertyFact(p, before, edit.Removed, "was removed")
-	f.policy, f.widens[after] = always(&propertyRemoved), true
+	f.policy, v.mayHave[after] = always(&propertyRemoved), true
 	if p.hidden(after) {
 		f.predicate = "is now " + [...]string{Input: "read-only", Output: "write-only"}[v.flow]
 	} else if !now.Unconstrained() {
@@ -179,7 +182,8 @@ func (v *visitor) removedProperty(p *property, now *schema.Schema) {
 
 func (v *visitor) addedProperty(p *property, formerly *schema.Schema) {
 	f := v.propertyFact(p, after, edit.Added, "was added")
-	f.policy[Output], f.fallback, f.widens[after] = &propertyAdded, &propertyAdded, !formerly.Unconstrained()
+	f.policy[Output], f.fallback = &propertyAdded, &propertyAdded
+	v.mayHave[after] = v.mayHave[after] || !formerly.Unconstrained()
 	if p.hidden(before) {
 		f.predicate = "is no longer " + [...]string{Input: "read-only", Output: "write-only"}[v.flow]
 	}
@@ -237,5 +241,5 @@ func (v *visitor) coverSameNames(both *[2]*schema.Clause) bool {
 	}
 	return !slices.ContainsFunc(slices.Concat(v.clauses[before], v.clauses[after]), func(c *schema.Clause) bool {
 		return c.Kind == schema.Property && v.accepts(both[before].Keys, c.Name) != v.accepts(both[after].Keys, c.Name)
-	}) && !slices.ContainsFunc(both[:], func(c *schema.Clause) bool { return c.Node.Key() == "unevaluatedProperties" && v.isGuarded() })
+	})
 }

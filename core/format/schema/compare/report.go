@@ -1,10 +1,6 @@
 package compare
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
-
 	"umwelt/core/change"
 	"umwelt/core/format/edit"
 	"umwelt/core/version"
@@ -79,47 +75,4 @@ func (c *Comparison) prove(e *edit.Edit, j judged) {
 	}
 	e.Witness = c.witness(j.pair, sender, j.only[sender])
 	e.Unproven = e.Witness == nil && (j.byValues || j.rule == &undecided)
-}
-
-// reportSwap records each reference that now leads to another schema as one
-// edit, judged by the worst of the differences between the two.
-func (c *Comparison) reportSwap(top *pair, verdicts map[*pair][]judged, reach *reacher) {
-	if !slices.ContainsFunc(top.parents, func(e *edge) bool { return !e.from.swapped }) {
-		return
-	}
-	var differences []judged
-	seen := map[*pair]bool{top: true}
-	for pending := []*pair{top}; len(pending) > 0; pending = pending[1:] {
-		differences = append(differences, verdicts[pending[0]]...)
-		for _, child := range pending[0].children {
-			if !seen[child] {
-				pending, seen[child] = append(pending, child), true
-			}
-		}
-	}
-	if differences == nil {
-		return
-	}
-	worst := slices.MaxFunc(differences, func(a, b judged) int { return cmp.Compare(a.rule.Level, b.rule.Level) })
-	detail := worst.subject + " " + worst.predicate
-	if len(differences) > 1 {
-		detail += fmt.Sprintf(" (1 of %d differences)", len(differences))
-	}
-	for _, parent := range top.parents {
-		if parent.from.swapped {
-			continue
-		}
-		oldSite, newSite := cmp.Or(parent.sites[before], parent.from.places[before]), cmp.Or(parent.sites[after], parent.from.places[after])
-		e := edit.Edit{Rule: worst.rule, Kind: "Schema", ID: c.log.Name(newSite), Action: edit.Modified("$ref"), Old: oldSite, New: newSite, Affects: reach.through(parent)}
-		e.Message = fmt.Sprintf("%s is now %s instead of %s. In effect: %s.", edit.Quote(e.ID), c.nameOrInline(top, after), c.nameOrInline(top, before), detail)
-		c.prove(&e, worst)
-		c.log.Record(e)
-	}
-}
-
-func (c *Comparison) nameOrInline(p *pair, s side) string {
-	if place := p.places[s]; c.log.Old.Referenced(place) || c.log.New.Referenced(place) {
-		return edit.QuoteObject(c.log.Name(place))
-	}
-	return "a schema written in place"
 }

@@ -127,7 +127,7 @@ func (a *array) finish(length int) Result {
 func (a *array) fill(length, first, second int) Result {
 	items := []schema.Value{}
 	status := Found
-	counts := make([]int, len(a.limits))
+	counts, forced := make([]int, len(a.limits)), make([]int, len(a.limits))
 	for index := range length {
 		if index > largestContainer || !a.Budget.Spend(1) {
 			return unknown
@@ -143,38 +143,44 @@ func (a *array) fill(length, first, second int) Result {
 		if a.solve(terms).Status == Empty {
 			return Result{}
 		}
-		terms, withinLimits := a.limit(terms, counts)
-		if !withinLimits {
-			return a.deadEnd(len(a.limits) == 1)
+		terms, exceeded := a.limit(terms, counts, forced)
+		if exceeded != nil {
+			return *exceeded
 		}
 		if a.unique && status == Found {
 			terms = append(terms, fails(schema.Of(schema.Among(items...))))
 		}
 		item := a.solve(terms)
 		if item.Status == Empty {
-			return a.deadEnd(a.prefix == 0 && a.limits == nil && len(a.placed) == 0)
+			// Running out of distinct values is a proof only if all items are alike.
+			if a.prefix == 0 && a.limits == nil && len(a.placed) == 0 {
+				return Result{}
+			}
+			return unknown
 		}
 		items, status = append(items, item.Value), min(status, item.Status)
 	}
 	return Result{status, items}
 }
 
-// limit keeps an item out of each limited schema where it can, and counts it where it cannot.
-func (a *array) limit(terms []term, counts []int) (_ []term, withinLimits bool) {
+// limit keeps an item out of each limited schema where it can. Counts tallies
+// where it could not, and forced where no other choice could have either.
+func (a *array) limit(own []term, counts, forced []int) (terms []term, exceeded *Result) {
+	terms = own
 	for i, c := range a.limits {
 		if outside := append(slices.Clip(terms), fails(c.Schema)); a.solve(outside).Status != Empty {
 			terms = outside
-		} else if counts[i]++; counts[i] >= c.Count {
-			return nil, false
+			continue
+		}
+		if counts[i]++; a.solve(append(slices.Clip(own), fails(c.Schema))).Status == Empty {
+			forced[i]++
+		}
+		if forced[i] >= c.Count {
+			return nil, &Result{}
+		}
+		if counts[i] >= c.Count {
+			exceeded = &unknown
 		}
 	}
-	return terms, true
-}
-
-// deadEnd is a proof only if no earlier item could have been chosen better.
-func (a *array) deadEnd(forced bool) Result {
-	if forced {
-		return Result{}
-	}
-	return unknown
+	return terms, exceeded
 }

@@ -58,16 +58,16 @@ func New(budget *schema.Budget, identical func(a, b *schema.Schema) bool) *Solve
 	return &Solver{Budget: budget, identical: identical, goals: map[string]*memo{}, mentions: map[*schema.Schema]*mentions{}, strings: map[string]Result{}}
 }
 
-// Find looks for a value that meets all of accepting and none of rejecting. It
-// leaves out values that fail only because the newer contract declares an
-// optional property of which the older one said nothing.
-func (s *Solver) Find(accepting []*schema.Schema, rejecting ...*schema.Schema) Result {
+// Find looks for a value that meets all of accepting and fails rejecting, which
+// may be nil. If lenient, it leaves out values that fail only because the newer
+// contract declares an optional property of which the older one said nothing.
+func (s *Solver) Find(accepting []*schema.Schema, rejecting *schema.Schema, lenient bool) Result {
 	var terms []term
 	for _, accepted := range accepting {
 		terms = append(terms, term{schema: accepted})
 	}
-	for _, rejected := range rejecting {
-		terms = append(terms, term{schema: rejected, negated: true, lenient: true})
+	if rejecting != nil {
+		terms = append(terms, term{schema: rejecting, negated: true, lenient: lenient})
 	}
 	result := s.solve(terms)
 	if s.Budget.Left < 0 {

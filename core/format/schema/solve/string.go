@@ -46,6 +46,7 @@ func (s *search) buildString(facts []term) Result {
 	}
 	// The formats have no say in whether there is a string, only in which one is shown.
 	exact.Matching, exact.NotMatching = slices.Concat(exact.Matching, likely.Matching), slices.Concat(exact.NotMatching, likely.NotMatching)
+	exact.MinLength = max(exact.MinLength, min(1, exact.MaxLength)) // some validators let "" pass for any format
 	if better := s.findString(exact, excluded, facts); better.Status == Found {
 		return better
 	}
