@@ -18,7 +18,15 @@ int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *)
 // Only this model of thread-local storage is safe to read in a signal handler.
 static _Thread_local bool on_library_thread __attribute__((tls_model("initial-exec")));
 
-static struct sigaction host_on_fault, go_on_fault;
+// Go needs two signals, and shares them: SIGSEGV to turn a nil pointer into a
+// panic, as .NET does, and SIGURG to preempt a goroutine.
+typedef struct {
+  struct sigaction host, go;
+} handlers;
+
+static handlers on_fault, on_urgent;
+
+static handlers *handlers_of(int number) { return number == SIGSEGV ? &on_fault : number == SIGURG ? &on_urgent : NULL; }
 
 static bool is_handler(const struct sigaction *action) { return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN; }
 
@@ -28,47 +36,39 @@ static void block_signals(sigset_t *before) {
   pthread_sigmask(SIG_SETMASK, &all, before);
 }
 
-// Go and .NET both turn SIGSEGV into an exception. Each gets the faults of its own threads.
-static void on_fault(int number, siginfo_t *info, void *context) {
-  if (on_library_thread) {
+static void dispatch(int number, siginfo_t *info, void *context) {
+  const handlers *h = handlers_of(number);
+  if (on_library_thread && (number == SIGSEGV || info->si_code == SI_TKILL)) {
     block_signals(NULL);  // as Go's handler expects
-    go_on_fault.sa_sigaction(number, info, context);
+    h->go.sa_sigaction(number, info, context);
     return;
   }
-  if (!is_handler(&host_on_fault) || host_on_fault.sa_flags & SA_RESETHAND) {
+  if (number == SIGSEGV && (!is_handler(&h->host) || h->host.sa_flags & SA_RESETHAND)) {
     signal(number, SIG_DFL);
   }
-  if (!is_handler(&host_on_fault)) {
+  if (is_handler(&h->host) && h->host.sa_flags & SA_SIGINFO) {
+    h->host.sa_sigaction(number, info, context);
+  } else if (is_handler(&h->host)) {
+    h->host.sa_handler(number);
+  } else if (number == SIGSEGV) {
     raise(number);
-  } else if (host_on_fault.sa_flags & SA_SIGINFO) {
-    host_on_fault.sa_sigaction(number, info, context);
-  } else {
-    host_on_fault.sa_handler(number);
   }
 }
 
-// Go gets a share of SIGSEGV, and SIGURG (to preempt goroutines) if the host has
-// no use for it. Any other change is dropped, and reported as made.
+// Go's first handler for a shared signal goes behind dispatch. Any other change
+// is dropped, and reported as made.
 int __wrap_sigaction(int number, const struct sigaction *wanted, struct sigaction *before) {
-  struct sigaction present;
-  if (__real_sigaction(number, NULL, &present) != 0) {
-    return -1;
+  handlers *h = handlers_of(number);
+  if (!wanted || !h || is_handler(&h->go)) {
+    return __real_sigaction(number, NULL, before);
   }
-  if (wanted && number == SIGURG && !is_handler(&present)) {
-    return __real_sigaction(number, wanted, before);
-  }
-  if (wanted && number == SIGSEGV && !is_handler(&go_on_fault)) {
-    host_on_fault = present;
-    go_on_fault = *wanted;
-    // The host's mask stays: .NET jumps out of its handler, and would keep Go's for good.
-    present.sa_sigaction = on_fault;
-    present.sa_flags = (present.sa_flags | SA_SIGINFO | SA_ONSTACK) & ~SA_RESETHAND;
-    return __real_sigaction(number, &present, before);
-  }
-  if (before) {
-    *before = present;
-  }
-  return 0;
+  __real_sigaction(number, NULL, &h->host);
+  h->go = *wanted;
+  // The host's mask stays: .NET jumps out of its handler, and would keep Go's for good.
+  struct sigaction shared = h->host;
+  shared.sa_sigaction = dispatch;
+  shared.sa_flags = ((is_handler(&h->host) ? h->host.sa_flags : SA_RESTART) | SA_SIGINFO | SA_ONSTACK) & ~SA_RESETHAND;
+  return __real_sigaction(number, &shared, before);
 }
 
 typedef struct {

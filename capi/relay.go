@@ -14,7 +14,8 @@ var servers, idleServers atomic.Int32
 func init() { addServer() }
 
 func addServer() {
-	if servers.Add(1) <= mostCallsAtOnce {
+	if servers.Load() < mostCallsAtOnce {
+		servers.Add(1)
 		idleServers.Add(1)
 		go serve()
 	}

@@ -21,8 +21,8 @@ func host(t *testing.T) hosts.Host {
 func TestTheHostKeepsItsSignalsChildrenAndThreads(t *testing.T) {
 	program, library := host(t), hosts.Variant(t, "faults")
 	for _, scene := range []string{
-		"handlers_stay", "signals_wait_for_the_host", "faults_are_shared", "fork_gets_errors",
-		"unloading_is_harmless", "git_works_when_children_are_ignored", "threads_can_be_cancelled",
+		"handlers_stay", "signals_wait_for_the_host", "preemption_is_not_the_hosts", "ids_can_change", "faults_are_shared",
+		"fork_gets_errors", "unloading_is_harmless", "git_works_when_children_are_ignored", "threads_can_be_cancelled",
 	} {
 		t.Run(scene, func(t *testing.T) { testenv.Must(t, program.In(t, nil, library, scene)) })
 	}

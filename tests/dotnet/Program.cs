@@ -5,7 +5,7 @@ try
     {
         ["behaviour"] => Behaviour.Run(),
         ["conformance", var options] => Conformance.Run(options),
-        ["soak", var seconds] => Soak.Run(TimeSpan.FromSeconds(double.Parse(seconds))),
+        ["soak", var seconds, var catalog] => Soak.Run(TimeSpan.FromSeconds(double.Parse(seconds)), catalog),
         ["memory"] => Memory.Run(),
         ["time", var form, var operation, var payload, var count] => Timing.Run(form, operation, payload, int.Parse(count)),
         _ => throw new ArgumentException("no such mode"),

@@ -7,13 +7,13 @@ static class Soak
     static volatile object? nothing = null;
     static volatile int zero = 0;
 
-    public static async Task Run(TimeSpan length)
+    public static async Task Run(TimeSpan length, string catalog)
     {
         Engine.Hello();
         (string Name, int Threads, Action Step)[] jobs =
         [
-            ("calls", 8, Call), ("calls from git", 1, CallFromGit), ("collections", 1, Collect),
-            ("exceptions", 2, Fault), ("threads", 1, ChurnThreads), ("process bursts", 1, StartProcesses),
+            ("calls", 8, Call), ("calls from git", 1, CallFromGit), ("calls over HTTP", 1, () => CallOverHttp(catalog)),
+            ("collections", 1, Collect), ("exceptions", 2, Fault), ("threads", 1, ChurnThreads), ("process bursts", 1, StartProcesses),
         ];
         var clock = Stopwatch.StartNew();
         var counts = await Task.WhenAll(jobs.Select(async job =>
@@ -37,6 +37,8 @@ static class Soak
     }
 
     static void CallFromGit() => Check(Engine.ClassifyAsync(FromGit).Result.Level == Level.Major);
+
+    static void CallOverHttp(string catalog) => Check(Engine.Resolve(new() { Catalogs = [catalog], Dependencies = ["Meter-[1.0,2.0)"] }).Versions["Meter"] == "1.0.0");
 
     static void Collect()
     {

@@ -1,7 +1,6 @@
 package dotnet
 
 import (
-	"fmt"
 	"sync"
 	"testing"
 
@@ -24,8 +23,8 @@ func TestMemoryStaysFlat(t *testing.T) {
 }
 
 func soak(t *testing.T, variant string) testenv.Outcome {
-	host := hosts.Need(t, program)
-	return testenv.Run(t, host.In(t, []string{"UMWELT_LIBRARY=" + hosts.Variant(t, variant)}, "soak", fmt.Sprint(hosts.SoakTime(t).Seconds())))
+	host := append(hosts.Need(t, program), "soak")
+	return testenv.Run(t, host.In(t, []string{"UMWELT_LIBRARY=" + hosts.Variant(t, variant)}, hosts.SoakArguments(t)...))
 }
 
 func TestSoak(t *testing.T) {

@@ -3,6 +3,8 @@ package hosts
 import (
 	"cmp"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -58,8 +60,15 @@ func StuckGit(t testing.TB) string {
 	return "PATH=" + folder + string(os.PathListSeparator) + os.Getenv("PATH")
 }
 
-// SoakTime is how long a soak lasts: UMWELT_SOAK, such as 100s, or else a few seconds.
-func SoakTime(t testing.TB) time.Duration {
+// SoakArguments are the seconds that a soak lasts, and the URL of a catalog that has Meter-1.0.0.
+func SoakArguments(t testing.TB) []string {
+	server := httptest.NewServer(http.FileServer(http.Dir(testenv.Root("docs", "examples", "gate", "catalog"))))
+	t.Cleanup(server.Close)
+	return []string{fmt.Sprint(soakTime(t).Seconds()), server.URL}
+}
+
+// soakTime is how long a soak lasts: UMWELT_SOAK, such as 100s, or else a few seconds.
+func soakTime(t testing.TB) time.Duration {
 	t.Helper()
 	length, err := time.ParseDuration(cmp.Or(os.Getenv("UMWELT_SOAK"), "3s"))
 	if err != nil {
@@ -71,7 +80,7 @@ func SoakTime(t testing.TB) time.Duration {
 // In returns a host's command, to be run in a repository from [Pair] with more settings.
 func (h Host) In(t testing.TB, settings []string, arguments ...string) *exec.Cmd {
 	t.Helper()
-	command := h.Command(Within(t, SoakTime(t)+2*time.Minute), arguments...)
+	command := h.Command(Within(t, soakTime(t)+2*time.Minute), arguments...)
 	command.Dir, command.Env = Pair(t), append(command.Env, settings...)
 	return command
 }

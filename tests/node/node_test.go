@@ -1,7 +1,6 @@
 package node
 
 import (
-	"fmt"
 	"sync"
 	"testing"
 
@@ -28,5 +27,5 @@ func TestMemoryStaysFlat(t *testing.T) {
 
 func TestSoak(t *testing.T) {
 	soak := script(t, "soak.mjs")
-	t.Log(testenv.Must(t, soak.In(t, []string{"UMWELT_LIBRARY=" + hosts.Variant(t, "faults")}, fmt.Sprint(hosts.SoakTime(t).Seconds()))))
+	t.Log(testenv.Must(t, soak.In(t, []string{"UMWELT_LIBRARY=" + hosts.Variant(t, "faults")}, hosts.SoakArguments(t)...)))
 }

@@ -9,6 +9,11 @@ import { fromGit, open, pair } from "./common.mjs";
 const engine = open();
 const classify = async (request) => assert.equal((await engine.classify(request)).level, "major");
 
+async function callOverHttp() {
+  const { versions } = await engine.resolve({ catalogs: [process.argv[3]], dependencies: ["Meter-[1.0,2.0)"] });
+  assert.equal(versions.Meter, "1.0.0");
+}
+
 async function runWorker(round) {
   const ending = ["return", "exit", "terminate"][round % 3];
   const worker = new Worker(new URL(import.meta.url), { workerData: ending });
@@ -46,6 +51,7 @@ if (isMainThread) {
   const counts = await Promise.all([
     repeat("calls", 1000, () => classify(pair)),
     repeat("calls from git", 4, () => classify(fromGit)),
+    repeat("calls over HTTP", 4, callOverHttp),
     repeat("workers", 2, runWorker),
     repeat("process bursts", 1, runChildren),
   ]);

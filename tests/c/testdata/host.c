@@ -78,7 +78,7 @@ static void handlers_stay(void) {
   }
   load();
   for (int number = 1; number < NSIG; number++) {
-    if (number != SIGSEGV && sigaction(number, NULL, &after) == 0) {
+    if (number != SIGSEGV && number != SIGURG && sigaction(number, NULL, &after) == 0) {
       CHECK(after.sa_handler == before[number].sa_handler && after.sa_flags == before[number].sa_flags);
     }
   }
@@ -100,6 +100,24 @@ static void signals_wait_for_the_host(void) {
   }
   sigprocmask(SIG_SETMASK, &before, NULL);
   CHECK(handled == 8 && !on_other_thread);
+}
+
+// Go sends SIGURG to its own threads whenever it collects garbage.
+static void preemption_is_not_the_hosts(void) {
+  handle(SIGURG, 0);
+  load();
+  for (int i = 0; i < 5000; i++) {
+    classify();
+  }
+  raise(SIGURG);
+  CHECK(handled == 1 && !on_other_thread);
+}
+
+// The C library does this by signalling every thread.
+static void ids_can_change(void) {
+  load();
+  CHECK(setgid(getgid()) == 0);
+  classify();
 }
 
 // The library faults too meanwhile, and neither may get the other's faults.
@@ -210,9 +228,17 @@ static const struct {
   const char *name;
   void (*play)(void);
 } scenes[] = {
-    SCENE(handlers_stay),         SCENE(signals_wait_for_the_host),           SCENE(faults_are_shared),
-    SCENE(crash_without_handler), SCENE(crash_after_one_shot_handler),        SCENE(fork_gets_errors),
-    SCENE(unloading_is_harmless), SCENE(git_works_when_children_are_ignored), SCENE(children_start_clean),
+    SCENE(handlers_stay),
+    SCENE(signals_wait_for_the_host),
+    SCENE(preemption_is_not_the_hosts),
+    SCENE(ids_can_change),
+    SCENE(faults_are_shared),
+    SCENE(crash_without_handler),
+    SCENE(crash_after_one_shot_handler),
+    SCENE(fork_gets_errors),
+    SCENE(unloading_is_harmless),
+    SCENE(git_works_when_children_are_ignored),
+    SCENE(children_start_clean),
     SCENE(threads_can_be_cancelled),
 };
 
