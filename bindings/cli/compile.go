@@ -2,13 +2,16 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"umwelt/core/document"
 	"umwelt/core/engine"
+	"umwelt/core/format/ck"
 	"umwelt/core/report"
 	"umwelt/core/source"
 )
@@ -67,14 +70,18 @@ func writeCompiled(target string, result engine.CompileResult) (string, error) {
 	default:
 		target = filepath.Join(target, file.Name)
 	}
-	err := os.MkdirAll(filepath.Dir(target), 0o777)
-	if err == nil {
-		err = os.WriteFile(target, []byte(file.Text), 0o666)
+	folder, name := filepath.Dir(target), filepath.Base(target)
+	if strings.EqualFold(name, ck.ManifestName) {
+		return target, fmt.Errorf("--write cannot name a %s, which is a source file", ck.ManifestName)
 	}
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return target, source.FileError(folder, err)
+	}
+	located, err := source.Folder(folder, document.Limits{}).Join(name)
 	if err != nil {
-		return target, source.FileError(target, err)
+		return target, err
 	}
-	return target, nil
+	return target, located.Write([]byte(file.Text))
 }
 
 func presentCompile(result engine.CompileResult, written string) (report.Report, bool) {

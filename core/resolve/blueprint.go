@@ -124,8 +124,8 @@ func (run *rehearsal) floorModel(ctx context.Context, floor ck.Dependency) (*mod
 			fault = "it excludes its own floor"
 		}
 		run.Findings = append(run.Findings, change.Failf(BadFloor, floor.Place.Location(),
-			"%s cannot be installed, because %s; the nearest published version is %s, so write %s-%s",
-			wanted(floor), fault, nearest.Version, floor.Name, floor.Range.From(nearest.Version)))
+			"%s cannot be installed, because %s; write %s-%s to start at the nearest published version",
+			wanted(floor), fault, floor.Name, floor.Range.From(nearest.Version)))
 		return nil, nil
 	}
 	run.Findings = append(run.Findings, run.noMatch(ctx, demand{Dependency: floor}))

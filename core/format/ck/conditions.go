@@ -1,7 +1,6 @@
 package ck
 
 import (
-	"cmp"
 	"slices"
 
 	"umwelt/core/document"
@@ -50,22 +49,20 @@ func definitionWasReachable(f *fact) bool {
 	return !r.own || before.Exists() && !f.models.old.hides(before)
 }
 
-// defaultIsReliedOn reports whether the attribute is, or elsewhere may be, assigned as required.
+// defaultIsReliedOn reports whether the attribute is, or in another model may be, assigned as required.
 func defaultIsReliedOn(f *fact) bool {
-	if !markedInternal(f.old) || !markedInternal(f.new) {
-		return true
-	}
 	m := f.models.new
-	for _, list := range []string{"types", "records", "associationRoles"} {
-		for owner := range m.root.Get(list).Items() {
-			for assignment := range owner.Get("attributes").Items() {
-				if !assignment.Get("isOptional").IsTrue() && m.definition(kindAttribute, assignment.Get("id")) == f.new {
-					return true
+	m.requiredOnce.Do(func() {
+		m.required = map[document.Node]bool{}
+		for owner := range m.Elements() {
+			for _, assignment := range owner.Attributes() {
+				if !assignment.node.Get("isOptional").IsTrue() {
+					m.required[m.definition(kindAttribute, assignment.node.Get("id"))] = true
 				}
 			}
 		}
-	}
-	return false
+	})
+	return m.required[f.new] || !f.internal()
 }
 
 func sensitiveInBoth(f *fact) bool {
@@ -92,16 +89,15 @@ func onStableBase(f *fact) bool {
 	if m.Language == 1 {
 		return m.ID.Name == "System" && (owner.name == "Entity-1" || owner.name == "Configuration-1")
 	}
-	return !markedInternal(owner.new) && !owner.new.Get("isFinal").IsTrue() &&
-		cmp.Or(owner.new.Get("derivable").Text(), m.defaultDerivable()) == "Any"
+	return !markedInternal(owner.new) && !owner.new.Get("isFinal").IsTrue() && m.derivableByAny(owner.new)
 }
 
 func (f *fact) pins() (before, after Dependency) {
-	return named(f.models.old.Pins, f.name), named(f.models.new.Pins, f.name)
+	return f.models.old.declared(f.name).pin, f.models.new.declared(f.name).pin
 }
 
 func (f *fact) ranges() (before, after Dependency) {
-	return named(f.models.old.Ranges, f.name), named(f.models.new.Ranges, f.name)
+	return f.models.old.declared(f.name).retained, f.models.new.declared(f.name).retained
 }
 
 func pinChangesMajor(f *fact) bool {
@@ -117,12 +113,15 @@ func pinStrandsTenants(f *fact) bool {
 	return f.models.old.RangeRetaining()
 }
 
+// rangeChangesMajor is also true of a range that reaches into a major which it did not admit before.
 func rangeChangesMajor(f *fact) bool {
 	before, after := f.ranges()
-	if f.property == "range" {
-		return before.Range.Floor().Major() != after.Range.Floor().Major()
+	if f.property == "floor" {
+		return before.Floor.Major() != after.Floor.Major()
 	}
-	return before.Floor.Major() != after.Floor.Major()
+	oldTop, wasBounded := highestMajor(before.Range)
+	newTop, isBounded := highestMajor(after.Range)
+	return before.Range.Floor().Major() != after.Range.Floor().Major() || wasBounded && (!isBounded || newTop > oldTop)
 }
 
 func rangeExcludesResolved(f *fact) bool {

@@ -1,9 +1,6 @@
 package ck
 
-import (
-	"slices"
-	"strconv"
-)
+import "strconv"
 
 func (d *diff) dependencies(root *pair) {
 	d.eachDependency(root, dependencyShape, d.old.Pins, d.new.Pins, func(p *pair, before, after Dependency) {
@@ -37,10 +34,18 @@ func dependencyElements(dependencies []Dependency) []element {
 	return all
 }
 
-// named returns the dependency on a model, or the zero Dependency.
-func named(dependencies []Dependency, name string) Dependency {
-	if i := slices.IndexFunc(dependencies, func(d Dependency) bool { return d.Name == name }); i >= 0 {
-		return dependencies[i]
-	}
-	return Dependency{}
+// dependencyOn is what a model says about another. Either part may be zero.
+type dependencyOn struct{ pin, retained Dependency }
+
+func (m *Model) declared(name string) dependencyOn {
+	m.dependenciesOnce.Do(func() {
+		m.dependencies = make(map[string]dependencyOn, len(m.Pins))
+		for _, pin := range m.Pins {
+			m.dependencies[pin.Name] = dependencyOn{pin: pin}
+		}
+		for _, retained := range m.Ranges {
+			m.dependencies[retained.Name] = dependencyOn{m.dependencies[retained.Name].pin, retained}
+		}
+	})
+	return m.dependencies[name]
 }

@@ -34,13 +34,13 @@ func (d *diff) flag(p *pair, property string, before, after document.Node) {
 }
 
 func (d *diff) resultText(m *Model, result document.Node) string {
-	written := result.Get("valueType").Text()
+	words := []string{result.Get("valueType").Text()}
 	for _, f := range []*field{&valueRecord, &valueEnum} {
 		if target := m.scalar(f, result.Get(f.key), d.spellsRanges()); target != "" {
-			written += " " + target
+			words = append(words, target)
 		}
 	}
-	return written
+	return strings.Join(words, " ")
 }
 
 func authorizationText(block document.Node) string {

@@ -41,7 +41,7 @@ func (d *diff) state(f fact) {
 		}
 	}
 	behavioural, acknowledged := r.behavioural, r.acknowledged
-	if r.Level == version.Major && f.internal() {
+	if r.Level == version.Major && !r.uncapped && f.internal() {
 		r, acknowledged = &internalOnly, false
 	}
 	c := r.Change(f.key(), f.sentence())
@@ -52,10 +52,11 @@ func (d *diff) state(f fact) {
 
 func (f *fact) key() string {
 	key := string(f.shape.kind) + ":" + f.id() + "#" + string(f.action)
-	for _, suffix := range []string{f.property, f.detail} {
-		if suffix != "" {
-			key += ":" + suffix
-		}
+	if f.property != "" {
+		key += ":" + f.property
+	}
+	if f.detail != "" {
+		key += ":" + f.detail
 	}
 	return key
 }

@@ -106,3 +106,11 @@ func wantText(t testing.TB, got, want string) {
 		}
 	}
 }
+
+// wantError takes the code, and the start of the message.
+func wantError(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.HasPrefix(string(change.AsError(err).Code)+" "+err.Error(), want) {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}

@@ -1,6 +1,7 @@
 package ck
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,12 +17,12 @@ const MaxLineage = 100
 type Hierarchy struct {
 	models   map[string]*Model
 	lineages map[document.Node]lineage
-	members  map[memberList]map[string]document.Node
+	members  map[memberList]map[string][]document.Node
 }
 
 // NewHierarchy returns the hierarchy of the models. A reference binds by the model's name alone.
 func NewHierarchy(models ...*Model) *Hierarchy {
-	h := &Hierarchy{map[string]*Model{}, map[document.Node]lineage{}, map[memberList]map[string]document.Node{}}
+	h := &Hierarchy{map[string]*Model{}, map[document.Node]lineage{}, map[memberList]map[string][]document.Node{}}
 	for _, m := range models {
 		h.models[m.ID.Name] = m
 	}
@@ -142,6 +143,7 @@ var (
 	byName       = lookup{"attributes", func(_ *Model, n document.Node) string { return n.Get("name").Text() }}
 	byFoldedName = lookup{"attributes", func(_ *Model, n document.Node) string { return strings.ToLower(n.Get("name").Text()) }}
 	byDefinition = lookup{"attributes", func(m *Model, n document.Node) string { return m.qualified(n.Get("id")) }}
+	byRole       = lookup{"associations", byDefinition.key}
 	byMethodID   = lookup{"methods", func(_ *Model, n document.Node) string { return versioned(n.Get("methodId").Text()) }}
 )
 
@@ -153,22 +155,23 @@ type memberList struct {
 // member returns the first member with the key that any of the owners declares.
 func (h *Hierarchy) member(owners []Element, by *lookup, key string) (Member, bool) {
 	for _, owner := range owners {
-		index, built := h.members[memberList{owner.node, by}]
-		if !built {
-			index = map[string]document.Node{}
-			for _, m := range slices.Backward(owner.members(by)) {
-				index[m.Name] = m.node
-			}
-			h.members[memberList{owner.node, by}] = index
-		}
-		if node := index[key]; node.Exists() && key != "" {
-			if by.list == "attributes" {
-				key = node.Get("name").Text()
-			}
-			return Member{owner, key, node}, true
+		if nodes := h.index(owner, by)[key]; nodes != nil && key != "" {
+			return Member{owner, cmp.Or(nodes[0].Get("name").Text(), key), nodes[0]}, true
 		}
 	}
 	return Member{}, false
+}
+
+func (h *Hierarchy) index(owner Element, by *lookup) map[string][]document.Node {
+	index, built := h.members[memberList{owner.node, by}]
+	if !built {
+		index = map[string][]document.Node{}
+		for _, m := range owner.members(by) {
+			index[m.Name] = append(index[m.Name], m.node)
+		}
+		h.members[memberList{owner.node, by}] = index
+	}
+	return index
 }
 
 // qualified spells a reference so that it reads the same in every model: Basic/Asset-1.

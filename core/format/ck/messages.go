@@ -100,10 +100,7 @@ func (all *findings) warnf(m message, at *change.Location, format string, args .
 // addError turns an error into a finding. One with no place of its own gets the fallback.
 func (all *findings) addError(m message, err error, fallback *change.Location) {
 	failure := change.AsError(err)
-	if failure.Location != nil {
-		failure.Message = strings.TrimPrefix(failure.Message, failure.Location.String()+": ")
-	}
-	all.add(change.SeverityError, m, cmp.Or(failure.Location, fallback), failure.Message)
+	all.add(change.SeverityError, m, cmp.Or(failure.Location, fallback), failure.Cause())
 }
 
 // suggest is [change.Suggest] for the first findings only, because each costs a pass over all known words.

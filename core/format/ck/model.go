@@ -26,6 +26,9 @@ type Model struct {
 	indexOnce sync.Once
 	index     map[ElementID]document.Node
 
+	dependenciesOnce sync.Once
+	dependencies     map[string]dependencyOn
+
 	exposedOnce sync.Once
 	exposed     map[document.Node]bool
 

@@ -16,6 +16,8 @@ type rule struct {
 	behavioural bool
 	// acknowledged changes must be confirmed by the publisher.
 	acknowledged bool
+	// uncapped changes keep their level on an internal element.
+	uncapped bool
 }
 
 // selector picks facts by what happened to what. No kinds means every kind.

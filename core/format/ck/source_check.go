@@ -50,7 +50,7 @@ func (r *sourceReader) checkObject(s *shape, object document.Node, open bool) bo
 			r.rejected[object] = true
 		}
 	}
-	if hints == nil {
+	if hints == nil && !open {
 		r.checkCombination(s, object)
 	}
 	return !r.rejected[object]

@@ -8,6 +8,7 @@ import (
 
 	"umwelt/core/change"
 	"umwelt/core/document"
+	"umwelt/core/source"
 	"umwelt/core/work"
 )
 
@@ -108,6 +109,11 @@ func (r *sourceReader) findFiles(ctx context.Context, files []sourceFile, folder
 			}
 		case isYAML(name) || strings.EqualFold(path.Ext(name), ".json"):
 			files = append(files, sourceFile{path: inside, list: list})
+		default:
+			// Following such links could go round in circles.
+			if _, err := r.list(ctx, inside); err == nil || change.HasCode(err, source.OutsideRoot) {
+				r.add(change.SeverityError, misplacedFile, r.start(inside), "a linked subfolder is not read; move its files into "+folderOf(list)+"/")
+			}
 		}
 	}
 	return files, err
@@ -184,7 +190,7 @@ func (r *sourceReader) readMigrations(ctx context.Context, folder string) error 
 	if err := r.parseAll(ctx, meta); err != nil {
 		return err
 	}
-	if meta[0].err != nil {
+	if !meta[0].root.Exists() {
 		r.addError(unparsable, meta[0].err, r.start(meta[0].path))
 		return nil
 	}

@@ -17,7 +17,7 @@ func (c *compiler) checkInterface(e Element) {
 				"inconsistent visibility: the public %s has the internal method '%s'; make one as visible as the other", e, method.Name)
 		}
 		if inherited, found := c.member(c.Lineage(e)[1:], &byMethodID, method.Name); found {
-			c.checkContract(method, inherited)
+			c.checkContract(method.node, method, inherited)
 		}
 	}
 }
@@ -120,17 +120,15 @@ func (c *compiler) checkRedeclared(d duty, method, declared Member) {
 	if markedInternal(method.node) && !d.Internal() {
 		c.faultf(inconsistentVisibility, at, "inconsistent visibility: the method '%s' is internal in %s, but the public %s declares it", method.Name, method.Owner, d.Element)
 	}
-	c.checkContractAt(at, method, declared)
+	c.checkContract(at, method, declared)
 }
 
-func (c *compiler) checkContract(method, declared Member) {
-	c.checkContractAt(method.node, method, declared)
-}
-
-func (c *compiler) checkContractAt(at document.Node, method, declared Member) {
+func (c *compiler) checkContract(at document.Node, method, declared Member) {
 	mine, theirs := invocationContract(method), invocationContract(declared)
 	var differences []string
-	for _, part := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(mine)), maps.Keys(theirs))))) {
+	either := maps.Clone(mine)
+	maps.Copy(either, theirs)
+	for _, part := range slices.Sorted(maps.Keys(either)) {
 		if mine[part] != theirs[part] {
 			differences = append(differences, part+" is "+cmp.Or(mine[part], "absent")+" here and "+cmp.Or(theirs[part], "absent")+" there")
 		}
@@ -174,8 +172,8 @@ func (h *Hierarchy) hasAssociation(e Element, m *Model, wanted document.Node) bo
 	targetKind, reference := associationTarget(wanted)
 	target, known := h.follow(m, targetKind, reference)
 	for _, owner := range h.Lineage(e) {
-		for association := range owner.node.Get("associations").Items() {
-			if owner.Model.qualified(association.Get("id")) == m.qualified(wanted.Get("id")) && (!known || h.endsAt(owner.Model, association, target)) {
+		for _, association := range h.index(owner, &byRole)[byRole.key(m, wanted)] {
+			if !known || h.endsAt(owner.Model, association, target) {
 				return true
 			}
 		}

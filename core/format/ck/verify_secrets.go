@@ -21,7 +21,7 @@ func (c *compiler) checkSecretSupport(attribute Element) {
 	if attribute.valueType() != "Secret" || c.model.ID.Name == "System" || c.source.lacksRanges {
 		return
 	}
-	if system := named(c.source.Ranges, "System"); system.Name == "" || system.Floor.Less(version.New(2, 5, 0)) {
+	if !slices.ContainsFunc(c.source.Ranges, func(d Dependency) bool { return d.Name == "System" && !d.Floor.Less(version.New(2, 5, 0)) }) {
 		c.faultf(secretNeedsSystem, attribute.node.Get("valueType"), "%s is a Secret, so %s must declare System from 2.5 up, as in System-[2.5,3.0)", attribute, ManifestName)
 	}
 }

@@ -2,6 +2,7 @@ package ck
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -56,7 +57,8 @@ func yamlMapping(f *field, object document.Node) *yaml.Node {
 // yamlText quotes all text that some version of YAML might read as something else.
 func yamlText(text string) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
-	if !isWord(text, upperCase+lowerCase+"$", alphanumeric+"_.-/@") {
+	keywords := []string{"yes", "no", "on", "off", "true", "false", "null"}
+	if !isWord(text, upperCase+lowerCase+"$", alphanumeric+"_.-/@") || slices.Contains(keywords, strings.ToLower(text)) {
 		node.Style = yaml.DoubleQuotedStyle
 	}
 	return node
