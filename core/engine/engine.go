@@ -51,6 +51,7 @@ type Options struct {
 // Engine runs operations.
 type Engine struct {
 	options Options
+	tenants lazyRegistry
 
 	mutex  sync.Mutex
 	closed bool
@@ -93,6 +94,7 @@ func (e *Engine) Close() {
 	}
 	e.mutex.Unlock()
 	e.finished.Wait()
+	e.tenants.close()
 }
 
 // begin registers a call. The caller runs end when the call is over.

@@ -60,6 +60,9 @@ public static class ErrorCodes
     /// <summary>The input is past a limit on size, nesting or expansion.</summary>
     public const string LimitExceeded = "LIMIT_EXCEEDED";
 
+    /// <summary>The file or the tables belong to something other than Umwelt.</summary>
+    public const string NotAStore = "NOT_A_STORE";
+
     /// <summary>The two sources are different models, or in different formats.</summary>
     public const string NotComparable = "NOT_COMPARABLE";
 
@@ -72,11 +75,23 @@ public static class ErrorCodes
     /// <summary>The operation needs a catalog, and none was given.</summary>
     public const string NoCatalog = "NO_CATALOG";
 
+    /// <summary>The operation needs a store, and none was named.</summary>
+    public const string NoStore = "NO_STORE";
+
     /// <summary>A reference, index entry or link leads out of its repository, folder or catalog.</summary>
     public const string OutsideRoot = "OUTSIDE_ROOT";
 
     /// <summary>A $ref leads to another host, and fetching was not asked for.</summary>
     public const string RemoteRef = "REMOTE_REF";
+
+    /// <summary>The store's content is not what was written.</summary>
+    public const string StoreDamaged = "STORE_DAMAGED";
+
+    /// <summary>The PostgreSQL database has no store yet, or one of an older storage version.</summary>
+    public const string StoreNeedsMigration = "STORE_NEEDS_MIGRATION";
+
+    /// <summary>The database cannot be reached, refuses the login, or stayed locked.</summary>
+    public const string StoreUnavailable = "STORE_UNAVAILABLE";
 
     /// <summary>A file is not well-formed JSON or YAML.</summary>
     public const string SyntaxError = "SYNTAX_ERROR";
@@ -89,6 +104,9 @@ public static class ErrorCodes
 
     /// <summary>The envelope names an operation that this engine does not have.</summary>
     public const string UnknownOperation = "UNKNOWN_OPERATION";
+
+    /// <summary>The store has a newer storage version than this engine knows.</summary>
+    public const string UnsupportedFileVersion = "UNSUPPORTED_FILE_VERSION";
 
     /// <summary>The client and the engine share no protocol version.</summary>
     public const string UnsupportedProtocol = "UNSUPPORTED_PROTOCOL";
@@ -151,6 +169,9 @@ public static class FindingCodes
     /// <summary>A source file cannot be parsed, or has an unknown key, a missing key or a malformed value.</summary>
     public const string InvalidSource = "INVALID_SOURCE";
 
+    /// <summary>A newer major is published, and fix-all was not allowed to install it.</summary>
+    public const string MajorHeldBack = "MAJOR_HELD_BACK";
+
     /// <summary>The major version was raised, though the changes need less.</summary>
     public const string MajorWithoutNeed = "MAJOR_WITHOUT_NEED";
 
@@ -184,11 +205,17 @@ public static class FindingCodes
     /// <summary>A range-retaining model has a range that leaves its major, or uses an element that its floor lacks.</summary>
     public const string RangeNotRetainable = "RANGE_NOT_RETAINABLE";
 
+    /// <summary>An installed model needs a version that the tenant does not hold.</summary>
+    public const string ResolveFailed = "RESOLVE_FAILED";
+
     /// <summary>No service versions were given, so the catalog's newest were used.</summary>
     public const string ServicesAssumed = "SERVICES_ASSUMED";
 
     /// <summary>Models of one run depend on each other in a circle.</summary>
     public const string SiblingCycle = "SIBLING_CYCLE";
+
+    /// <summary>The store's file does not exist yet, so every tenant is empty.</summary>
+    public const string StoreNotCreated = "STORE_NOT_CREATED";
 
     /// <summary>A reference names a model, element or script that is not there.</summary>
     public const string UnknownReference = "UNKNOWN_REFERENCE";

@@ -58,6 +58,16 @@ public sealed partial class UmweltEngine
     public Task<HelloResult> HelloAsync(HelloRequest? request = null, CancellationToken cancellationToken = default) =>
         RunAsync("hello", request ?? new(), UmweltJson.Default.HelloRequest, UmweltJson.Default.HelloResult, cancellationToken);
 
+    /// <summary>Returns the counters of the downgrade guard and of re-validation.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public MetricsResult Metrics(MetricsRequest? request = null, CancellationToken cancellationToken = default) =>
+        Run("metrics", request ?? new(), UmweltJson.Default.MetricsRequest, UmweltJson.Default.MetricsResult, cancellationToken);
+
+    /// <summary>Returns the counters of the downgrade guard and of re-validation.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<MetricsResult> MetricsAsync(MetricsRequest? request = null, CancellationToken cancellationToken = default) =>
+        RunAsync("metrics", request ?? new(), UmweltJson.Default.MetricsRequest, UmweltJson.Default.MetricsResult, cancellationToken);
+
     /// <summary>Gates a CK model and, if it passes, adds it to a folder catalog.</summary>
     /// <exception cref="UmweltException">The operation could not run.</exception>
     public PublishResult Publish(PublishRequest request, CancellationToken cancellationToken = default) =>
@@ -87,6 +97,66 @@ public sealed partial class UmweltEngine
     /// <exception cref="UmweltException">The operation could not run.</exception>
     public Task<RulesResult> RulesAsync(RulesRequest? request = null, CancellationToken cancellationToken = default) =>
         RunAsync("rules", request ?? new(), UmweltJson.Default.RulesRequest, UmweltJson.Default.RulesResult, cancellationToken);
+
+    /// <summary>Installs a blueprint's models in a tenant, if its rehearsal on that tenant passes.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public TenantApplyResult TenantApply(TenantApplyRequest request, CancellationToken cancellationToken = default) =>
+        Run("tenant.apply", request, UmweltJson.Default.TenantApplyRequest, UmweltJson.Default.TenantApplyResult, cancellationToken);
+
+    /// <summary>Installs a blueprint's models in a tenant, if its rehearsal on that tenant passes.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<TenantApplyResult> TenantApplyAsync(TenantApplyRequest request, CancellationToken cancellationToken = default) =>
+        RunAsync("tenant.apply", request, UmweltJson.Default.TenantApplyRequest, UmweltJson.Default.TenantApplyResult, cancellationToken);
+
+    /// <summary>Records that the host has run data migrations, so that they are not offered again.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public TenantConfirmResult TenantConfirm(TenantConfirmRequest request, CancellationToken cancellationToken = default) =>
+        Run("tenant.confirm", request, UmweltJson.Default.TenantConfirmRequest, UmweltJson.Default.TenantConfirmResult, cancellationToken);
+
+    /// <summary>Records that the host has run data migrations, so that they are not offered again.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<TenantConfirmResult> TenantConfirmAsync(TenantConfirmRequest request, CancellationToken cancellationToken = default) =>
+        RunAsync("tenant.confirm", request, UmweltJson.Default.TenantConfirmRequest, UmweltJson.Default.TenantConfirmResult, cancellationToken);
+
+    /// <summary>Upgrades all of a tenant's models, unless that would turn one ResolveFailed.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public TenantFixAllResult TenantFixAll(TenantFixAllRequest request, CancellationToken cancellationToken = default) =>
+        Run("tenant.fixAll", request, UmweltJson.Default.TenantFixAllRequest, UmweltJson.Default.TenantFixAllResult, cancellationToken);
+
+    /// <summary>Upgrades all of a tenant's models, unless that would turn one ResolveFailed.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<TenantFixAllResult> TenantFixAllAsync(TenantFixAllRequest request, CancellationToken cancellationToken = default) =>
+        RunAsync("tenant.fixAll", request, UmweltJson.Default.TenantFixAllRequest, UmweltJson.Default.TenantFixAllResult, cancellationToken);
+
+    /// <summary>Imports a model into a tenant, behind the downgrade guard, and re-validates the tenant.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public TenantImportResult TenantImport(TenantImportRequest request, CancellationToken cancellationToken = default) =>
+        Run("tenant.import", request, UmweltJson.Default.TenantImportRequest, UmweltJson.Default.TenantImportResult, cancellationToken);
+
+    /// <summary>Imports a model into a tenant, behind the downgrade guard, and re-validates the tenant.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<TenantImportResult> TenantImportAsync(TenantImportRequest request, CancellationToken cancellationToken = default) =>
+        RunAsync("tenant.import", request, UmweltJson.Default.TenantImportRequest, UmweltJson.Default.TenantImportResult, cancellationToken);
+
+    /// <summary>Creates the store, or converts it to this engine's storage version.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public TenantMigrateResult TenantMigrate(TenantMigrateRequest? request = null, CancellationToken cancellationToken = default) =>
+        Run("tenant.migrate", request ?? new(), UmweltJson.Default.TenantMigrateRequest, UmweltJson.Default.TenantMigrateResult, cancellationToken);
+
+    /// <summary>Creates the store, or converts it to this engine's storage version.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<TenantMigrateResult> TenantMigrateAsync(TenantMigrateRequest? request = null, CancellationToken cancellationToken = default) =>
+        RunAsync("tenant.migrate", request ?? new(), UmweltJson.Default.TenantMigrateRequest, UmweltJson.Default.TenantMigrateResult, cancellationToken);
+
+    /// <summary>Lists a tenant's models, with their states and pending migrations.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public TenantStatusResult TenantStatus(TenantStatusRequest request, CancellationToken cancellationToken = default) =>
+        Run("tenant.status", request, UmweltJson.Default.TenantStatusRequest, UmweltJson.Default.TenantStatusResult, cancellationToken);
+
+    /// <summary>Lists a tenant's models, with their states and pending migrations.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<TenantStatusResult> TenantStatusAsync(TenantStatusRequest request, CancellationToken cancellationToken = default) =>
+        RunAsync("tenant.status", request, UmweltJson.Default.TenantStatusRequest, UmweltJson.Default.TenantStatusResult, cancellationToken);
 }
 
 /// <summary>The source-generated JSON contracts of every request and result.</summary>
@@ -103,11 +173,25 @@ public sealed partial class UmweltEngine
 [JsonSerializable(typeof(GateResult), TypeInfoPropertyName = "GateResult")]
 [JsonSerializable(typeof(HelloRequest), TypeInfoPropertyName = "HelloRequest")]
 [JsonSerializable(typeof(HelloResult), TypeInfoPropertyName = "HelloResult")]
+[JsonSerializable(typeof(MetricsRequest), TypeInfoPropertyName = "MetricsRequest")]
+[JsonSerializable(typeof(MetricsResult), TypeInfoPropertyName = "MetricsResult")]
 [JsonSerializable(typeof(PublishRequest), TypeInfoPropertyName = "PublishRequest")]
 [JsonSerializable(typeof(PublishResult), TypeInfoPropertyName = "PublishResult")]
 [JsonSerializable(typeof(ResolveRequest), TypeInfoPropertyName = "ResolveRequest")]
 [JsonSerializable(typeof(ResolveResult), TypeInfoPropertyName = "ResolveResult")]
 [JsonSerializable(typeof(RulesRequest), TypeInfoPropertyName = "RulesRequest")]
 [JsonSerializable(typeof(RulesResult), TypeInfoPropertyName = "RulesResult")]
+[JsonSerializable(typeof(TenantApplyRequest), TypeInfoPropertyName = "TenantApplyRequest")]
+[JsonSerializable(typeof(TenantApplyResult), TypeInfoPropertyName = "TenantApplyResult")]
+[JsonSerializable(typeof(TenantConfirmRequest), TypeInfoPropertyName = "TenantConfirmRequest")]
+[JsonSerializable(typeof(TenantConfirmResult), TypeInfoPropertyName = "TenantConfirmResult")]
+[JsonSerializable(typeof(TenantFixAllRequest), TypeInfoPropertyName = "TenantFixAllRequest")]
+[JsonSerializable(typeof(TenantFixAllResult), TypeInfoPropertyName = "TenantFixAllResult")]
+[JsonSerializable(typeof(TenantImportRequest), TypeInfoPropertyName = "TenantImportRequest")]
+[JsonSerializable(typeof(TenantImportResult), TypeInfoPropertyName = "TenantImportResult")]
+[JsonSerializable(typeof(TenantMigrateRequest), TypeInfoPropertyName = "TenantMigrateRequest")]
+[JsonSerializable(typeof(TenantMigrateResult), TypeInfoPropertyName = "TenantMigrateResult")]
+[JsonSerializable(typeof(TenantStatusRequest), TypeInfoPropertyName = "TenantStatusRequest")]
+[JsonSerializable(typeof(TenantStatusResult), TypeInfoPropertyName = "TenantStatusResult")]
 [JsonSerializable(typeof(JsonElement), TypeInfoPropertyName = "JsonElement")]
 public sealed partial class UmweltJson : JsonSerializerContext;

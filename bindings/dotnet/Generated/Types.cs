@@ -658,6 +658,30 @@ public sealed partial record Location
     public required string Pointer { get; init; }
 }
 
+/// <summary>Says whose calls to count.</summary>
+public sealed partial record MetricsRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>Store for every process that has used the store, which is the default, or engine for this engine alone.</summary>
+    [JsonPropertyName("scope")]
+    public TenantMetricsScope? Scope { get; init; }
+}
+
+/// <summary>Holds the counters.</summary>
+public sealed partial record MetricsResult
+{
+    /// <summary>Lists each set of labels that has been counted.</summary>
+    [JsonPropertyName("counters"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<TenantCounter> Counters { get; init; }
+
+    /// <summary>The same in Prometheus's text format.</summary>
+    [JsonPropertyName("prometheus"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Prometheus { get; init; }
+}
+
 /// <summary>An inclusive range of protocol versions.</summary>
 public sealed partial record ProtocolRange
 {
@@ -910,6 +934,573 @@ public sealed partial record Source
     /// <summary>A published model in the catalogs, such as Basic-2.0.2.</summary>
     [JsonPropertyName("release")]
     public string? Release { get; init; }
+}
+
+/// <summary>Has either dependencies or a source.</summary>
+public sealed partial record TenantApplyRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>Replaces the engine's catalogs for this call.</summary>
+    [JsonPropertyName("catalogs")]
+    public IReadOnlyList<string>? Catalogs { get; init; }
+
+    /// <summary>The tenant's name.</summary>
+    [JsonPropertyName("tenant"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Tenant { get; init; }
+
+    /// <summary>Lists the floors, as range ids such as Basic-[2.0,3.0).</summary>
+    [JsonPropertyName("dependencies")]
+    public IReadOnlyList<string>? Dependencies { get; init; }
+
+    /// <summary>A blueprint.</summary>
+    [JsonPropertyName("source")]
+    public Source? Source { get; init; }
+
+    /// <summary>Holds the versions that the services ship, by name. Those that are needed and missing are installed. None is assumed.</summary>
+    [JsonPropertyName("services")]
+    public IReadOnlyDictionary<string, string>? Services { get; init; }
+
+    /// <summary>Reports the steps and the findings, and changes nothing.</summary>
+    [JsonPropertyName("dryRun")]
+    public bool DryRun { get; init; }
+
+    /// <summary>Goes ahead although an installed model turns ResolveFailed.</summary>
+    [JsonPropertyName("force")]
+    public bool Force { get; init; }
+}
+
+/// <summary>The rehearsal on the tenant, and what was done about it.</summary>
+public sealed partial record TenantApplyResult
+{
+    /// <summary>True if no finding is an error.</summary>
+    [JsonPropertyName("passed"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Passed { get; init; }
+
+    /// <summary>The context that was used.</summary>
+    [JsonPropertyName("context"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required ResolveContext Context { get; init; }
+
+    /// <summary>Holds the whole closure by name; for a blueprint, the declared models.</summary>
+    [JsonPropertyName("versions"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyDictionary<string, string> Versions { get; init; }
+
+    /// <summary>Says who needs what, and what was there instead.</summary>
+    [JsonPropertyName("findings"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<Finding> Findings { get; init; }
+
+    /// <summary>False after a dry run or a refusal, which leave the tenant as it was.</summary>
+    [JsonPropertyName("applied"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Applied { get; init; }
+
+    /// <summary>Lists the imports, each after those that it needs.</summary>
+    [JsonPropertyName("steps"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<TenantStep> Steps { get; init; }
+
+    /// <summary>Lists what to log and what to do, in order. It is empty unless the plan was applied.</summary>
+    [JsonPropertyName("events"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<TenantEvent> Events { get; init; }
+}
+
+/// <summary>Names data migrations that the host has run.</summary>
+public sealed partial record TenantConfirmRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>The tenant's name.</summary>
+    [JsonPropertyName("tenant"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Tenant { get; init; }
+
+    /// <summary>Lists their ids, such as System/1. Confirming one twice is harmless.</summary>
+    [JsonPropertyName("migrations"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<string> Migrations { get; init; }
+}
+
+/// <summary>What the tenant holds afterwards.</summary>
+public sealed partial record TenantConfirmResult
+{
+    /// <summary>True if no model is ResolveFailed.</summary>
+    [JsonPropertyName("passed"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Passed { get; init; }
+
+    /// <summary>Lists the installed models, by name.</summary>
+    [JsonPropertyName("models"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<TenantInstalledModel> Models { get; init; }
+
+    /// <summary>Has an error for each model that is ResolveFailed.</summary>
+    [JsonPropertyName("findings"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<Finding> Findings { get; init; }
+}
+
+/// <summary>The value of a counter for one set of labels.</summary>
+public sealed partial record TenantCounter
+{
+    /// <summary>The Prometheus name.</summary>
+    [JsonPropertyName("name"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Name { get; init; }
+
+    /// <summary>Holds the labels' values, by name.</summary>
+    [JsonPropertyName("labels"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyDictionary<string, string> Labels { get; init; }
+
+    /// <summary>Only ever rises.</summary>
+    [JsonPropertyName("value"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required long Value { get; init; }
+}
+
+/// <summary>What became of an import.</summary>
+/// <param name="Value">The name in JSON. A newer engine may send one that is not listed here.</param>
+[JsonConverter(typeof(ChoiceConverter<TenantDecision>))]
+public readonly record struct TenantDecision(string Value) : IChoice<TenantDecision>
+{
+    /// <summary>The value imported.</summary>
+    public static TenantDecision Imported => new("imported");
+
+    /// <summary>The value unchanged.</summary>
+    public static TenantDecision Unchanged => new("unchanged");
+
+    /// <summary>The value skipped.</summary>
+    public static TenantDecision Skipped => new("skipped");
+
+    /// <summary>Takes a value by its name in JSON.</summary>
+    public static implicit operator TenantDecision(string value) => new(value);
+
+    /// <summary>Returns the name in JSON.</summary>
+    public override string ToString() => Value;
+
+    static TenantDecision IChoice<TenantDecision>.From(string value) => new(value);
+}
+
+/// <summary>A line for the host's log, and sometimes a task for the host.</summary>
+public sealed partial record TenantEvent
+{
+    /// <summary>Says what happened, or what the host has to do.</summary>
+    [JsonPropertyName("kind"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required TenantEventKind Kind { get; init; }
+
+    /// <summary>The level at which to log the message.</summary>
+    [JsonPropertyName("level"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required TenantEventLevel Level { get; init; }
+
+    /// <summary>The name of the model concerned, if there is one.</summary>
+    [JsonPropertyName("model")]
+    public string? Model { get; init; }
+
+    /// <summary>The version of that model which the tenant now holds.</summary>
+    [JsonPropertyName("version")]
+    public string? Version { get; init; }
+
+    /// <summary>The log line, and names the tenant.</summary>
+    [JsonPropertyName("message"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Message { get; init; }
+
+    /// <summary>The migration that is due.</summary>
+    [JsonPropertyName("migration")]
+    public TenantPendingMigration? Migration { get; init; }
+}
+
+/// <summary>Says what happened, or what the host has to do.</summary>
+/// <param name="Value">The name in JSON. A newer engine may send one that is not listed here.</param>
+[JsonConverter(typeof(ChoiceConverter<TenantEventKind>))]
+public readonly record struct TenantEventKind(string Value) : IChoice<TenantEventKind>
+{
+    /// <summary>The value imported.</summary>
+    public static TenantEventKind Imported => new("imported");
+
+    /// <summary>The value unchanged.</summary>
+    public static TenantEventKind Unchanged => new("unchanged");
+
+    /// <summary>The value skipped.</summary>
+    public static TenantEventKind Skipped => new("skipped");
+
+    /// <summary>The value downgraded.</summary>
+    public static TenantEventKind Downgraded => new("downgraded");
+
+    /// <summary>The value resolveFailed.</summary>
+    public static TenantEventKind ResolveFailed => new("resolveFailed");
+
+    /// <summary>The value recovered.</summary>
+    public static TenantEventKind Recovered => new("recovered");
+
+    /// <summary>The value reloadCache.</summary>
+    public static TenantEventKind ReloadCache => new("reloadCache");
+
+    /// <summary>The value migrationDue.</summary>
+    public static TenantEventKind MigrationDue => new("migrationDue");
+
+    /// <summary>The value tenantUpdated.</summary>
+    public static TenantEventKind TenantUpdated => new("tenantUpdated");
+
+    /// <summary>Takes a value by its name in JSON.</summary>
+    public static implicit operator TenantEventKind(string value) => new(value);
+
+    /// <summary>Returns the name in JSON.</summary>
+    public override string ToString() => Value;
+
+    static TenantEventKind IChoice<TenantEventKind>.From(string value) => new(value);
+}
+
+/// <summary>The level at which to log an event.</summary>
+/// <param name="Value">The name in JSON. A newer engine may send one that is not listed here.</param>
+[JsonConverter(typeof(ChoiceConverter<TenantEventLevel>))]
+public readonly record struct TenantEventLevel(string Value) : IChoice<TenantEventLevel>
+{
+    /// <summary>The value debug.</summary>
+    public static TenantEventLevel Debug => new("debug");
+
+    /// <summary>The value info.</summary>
+    public static TenantEventLevel Info => new("info");
+
+    /// <summary>The value warning.</summary>
+    public static TenantEventLevel Warning => new("warning");
+
+    /// <summary>Takes a value by its name in JSON.</summary>
+    public static implicit operator TenantEventLevel(string value) => new(value);
+
+    /// <summary>Returns the name in JSON.</summary>
+    public override string ToString() => Value;
+
+    static TenantEventLevel IChoice<TenantEventLevel>.From(string value) => new(value);
+}
+
+/// <summary>Names a tenant, and says how far its models may move.</summary>
+public sealed partial record TenantFixAllRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>Replaces the engine's catalogs for this call.</summary>
+    [JsonPropertyName("catalogs")]
+    public IReadOnlyList<string>? Catalogs { get; init; }
+
+    /// <summary>The tenant's name.</summary>
+    [JsonPropertyName("tenant"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Tenant { get; init; }
+
+    /// <summary>Holds the versions that the services ship, by name. These models go to that version, not to the catalog's newest.</summary>
+    [JsonPropertyName("services")]
+    public IReadOnlyDictionary<string, string>? Services { get; init; }
+
+    /// <summary>Lets a model move to a newer major.</summary>
+    [JsonPropertyName("allowMajor")]
+    public bool AllowMajor { get; init; }
+
+    /// <summary>Reports the steps and the findings, and changes nothing.</summary>
+    [JsonPropertyName("dryRun")]
+    public bool DryRun { get; init; }
+
+    /// <summary>Goes ahead although an installed model turns ResolveFailed.</summary>
+    [JsonPropertyName("force")]
+    public bool Force { get; init; }
+}
+
+/// <summary>The plan, and what speaks against it.</summary>
+public sealed partial record TenantFixAllResult
+{
+    /// <summary>True if no finding is an error.</summary>
+    [JsonPropertyName("passed"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Passed { get; init; }
+
+    /// <summary>Names each model that is ResolveFailed after the plan, and each major that was held back.</summary>
+    [JsonPropertyName("findings"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<Finding> Findings { get; init; }
+
+    /// <summary>False after a dry run or a refusal, which leave the tenant as it was.</summary>
+    [JsonPropertyName("applied"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Applied { get; init; }
+
+    /// <summary>Lists the imports, each after those that it needs.</summary>
+    [JsonPropertyName("steps"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<TenantStep> Steps { get; init; }
+
+    /// <summary>Lists what to log and what to do, in order. It is empty unless the plan was applied.</summary>
+    [JsonPropertyName("events"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<TenantEvent> Events { get; init; }
+}
+
+/// <summary>Says who asks for an import.</summary>
+/// <param name="Value">The name in JSON. A newer engine may send one that is not listed here.</param>
+[JsonConverter(typeof(ChoiceConverter<TenantImportMode>))]
+public readonly record struct TenantImportMode(string Value) : IChoice<TenantImportMode>
+{
+    /// <summary>The value embedded.</summary>
+    public static TenantImportMode Embedded => new("embedded");
+
+    /// <summary>The value explicit.</summary>
+    public static TenantImportMode Explicit => new("explicit");
+
+    /// <summary>Takes a value by its name in JSON.</summary>
+    public static implicit operator TenantImportMode(string value) => new(value);
+
+    /// <summary>Returns the name in JSON.</summary>
+    public override string ToString() => Value;
+
+    static TenantImportMode IChoice<TenantImportMode>.From(string value) => new(value);
+}
+
+/// <summary>Has a model, a source or both.</summary>
+public sealed partial record TenantImportRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>Replaces the engine's catalogs for this call.</summary>
+    [JsonPropertyName("catalogs")]
+    public IReadOnlyList<string>? Catalogs { get; init; }
+
+    /// <summary>The tenant's name.</summary>
+    [JsonPropertyName("tenant"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Tenant { get; init; }
+
+    /// <summary>An exact id such as System-2.2.2. Its content is read only if the import needs it.</summary>
+    [JsonPropertyName("model")]
+    public string? Model { get; init; }
+
+    /// <summary>The compiled model, if it is not to come from the catalogs.</summary>
+    [JsonPropertyName("source")]
+    public Source? Source { get; init; }
+
+    /// <summary>Embedded, which is the default and never downgrades, or explicit.</summary>
+    [JsonPropertyName("mode")]
+    public TenantImportMode? Mode { get; init; }
+}
+
+/// <summary>What an import did.</summary>
+public sealed partial record TenantImportResult
+{
+    /// <summary>What became of the import.</summary>
+    [JsonPropertyName("decision"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required TenantDecision Decision { get; init; }
+
+    /// <summary>Set if the import was skipped.</summary>
+    [JsonPropertyName("reason")]
+    public TenantSkipReason? Reason { get; init; }
+
+    /// <summary>The version that the tenant holds afterwards.</summary>
+    [JsonPropertyName("installed"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Installed { get; init; }
+
+    /// <summary>The state of that version.</summary>
+    [JsonPropertyName("state"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required TenantModelState State { get; init; }
+
+    /// <summary>Lists what to log and what to do, in order.</summary>
+    [JsonPropertyName("events"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<TenantEvent> Events { get; init; }
+}
+
+/// <summary>A model that a tenant holds.</summary>
+public sealed partial record TenantInstalledModel
+{
+    /// <summary>The model's name.</summary>
+    [JsonPropertyName("name"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Name { get; init; }
+
+    /// <summary>The installed version.</summary>
+    [JsonPropertyName("version"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Version { get; init; }
+
+    /// <summary>Says whether the tenant meets the model's needs.</summary>
+    [JsonPropertyName("state"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required TenantModelState State { get; init; }
+
+    /// <summary>Says why the model is ResolveFailed.</summary>
+    [JsonPropertyName("unmet")]
+    public IReadOnlyList<TenantUnmetDependency>? Unmet { get; init; }
+
+    /// <summary>Lists the data migrations that are due and not confirmed, in their order.</summary>
+    [JsonPropertyName("migrations")]
+    public IReadOnlyList<TenantPendingMigration>? Migrations { get; init; }
+}
+
+/// <summary>Says whose calls are counted.</summary>
+/// <param name="Value">The name in JSON. A newer engine may send one that is not listed here.</param>
+[JsonConverter(typeof(ChoiceConverter<TenantMetricsScope>))]
+public readonly record struct TenantMetricsScope(string Value) : IChoice<TenantMetricsScope>
+{
+    /// <summary>The value store.</summary>
+    public static TenantMetricsScope Store => new("store");
+
+    /// <summary>The value engine.</summary>
+    public static TenantMetricsScope Engine => new("engine");
+
+    /// <summary>Takes a value by its name in JSON.</summary>
+    public static implicit operator TenantMetricsScope(string value) => new(value);
+
+    /// <summary>Returns the name in JSON.</summary>
+    public override string ToString() => Value;
+
+    static TenantMetricsScope IChoice<TenantMetricsScope>.From(string value) => new(value);
+}
+
+/// <summary>Has no fields of its own.</summary>
+public sealed partial record TenantMigrateRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+}
+
+/// <summary>Says what became of the store's layout.</summary>
+public sealed partial record TenantMigrateResult
+{
+    /// <summary>The storage version that was found, or 0 if there was no store.</summary>
+    [JsonPropertyName("from"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required int From { get; init; }
+
+    /// <summary>The storage version now.</summary>
+    [JsonPropertyName("to"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required int To { get; init; }
+
+    /// <summary>The copy that was made of a file before it was converted.</summary>
+    [JsonPropertyName("backup")]
+    public string? Backup { get; init; }
+}
+
+/// <summary>Says whether a tenant meets a model's needs.</summary>
+/// <param name="Value">The name in JSON. A newer engine may send one that is not listed here.</param>
+[JsonConverter(typeof(ChoiceConverter<TenantModelState>))]
+public readonly record struct TenantModelState(string Value) : IChoice<TenantModelState>
+{
+    /// <summary>The value Available.</summary>
+    public static TenantModelState Available => new("Available");
+
+    /// <summary>The value ResolveFailed.</summary>
+    public static TenantModelState ResolveFailed => new("ResolveFailed");
+
+    /// <summary>Takes a value by its name in JSON.</summary>
+    public static implicit operator TenantModelState(string value) => new(value);
+
+    /// <summary>Returns the name in JSON.</summary>
+    public override string ToString() => Value;
+
+    static TenantModelState IChoice<TenantModelState>.From(string value) => new(value);
+}
+
+/// <summary>A data migration that the host has to run, and then confirm.</summary>
+public sealed partial record TenantPendingMigration
+{
+    /// <summary>What to confirm, such as System/1. It is never used again in this tenant.</summary>
+    [JsonPropertyName("id"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Id { get; init; }
+
+    /// <summary>The version that the script starts from.</summary>
+    [JsonPropertyName("fromVersion"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string FromVersion { get; init; }
+
+    /// <summary>The version that the script leads to.</summary>
+    [JsonPropertyName("toVersion"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string ToVersion { get; init; }
+
+    /// <summary>The script's name in the model's migration meta.</summary>
+    [JsonPropertyName("scriptPath"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string ScriptPath { get; init; }
+
+    /// <summary>The meta's description.</summary>
+    [JsonPropertyName("description")]
+    public string? Description { get; init; }
+
+    /// <summary>The meta's flag.</summary>
+    [JsonPropertyName("breaking"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Breaking { get; init; }
+
+    /// <summary>The script as the compiled model embeds it. Only events carry it.</summary>
+    [JsonPropertyName("script")]
+    public JsonElement Script { get; init; }
+}
+
+/// <summary>Says why an embedded import was skipped.</summary>
+/// <param name="Value">The name in JSON. A newer engine may send one that is not listed here.</param>
+[JsonConverter(typeof(ChoiceConverter<TenantSkipReason>))]
+public readonly record struct TenantSkipReason(string Value) : IChoice<TenantSkipReason>
+{
+    /// <summary>The value newer_installed.</summary>
+    public static TenantSkipReason NewerInstalled => new("newer_installed");
+
+    /// <summary>The value newer_major_installed.</summary>
+    public static TenantSkipReason NewerMajorInstalled => new("newer_major_installed");
+
+    /// <summary>Takes a value by its name in JSON.</summary>
+    public static implicit operator TenantSkipReason(string value) => new(value);
+
+    /// <summary>Returns the name in JSON.</summary>
+    public override string ToString() => Value;
+
+    static TenantSkipReason IChoice<TenantSkipReason>.From(string value) => new(value);
+}
+
+/// <summary>Names a tenant.</summary>
+public sealed partial record TenantStatusRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>The tenant's name.</summary>
+    [JsonPropertyName("tenant"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Tenant { get; init; }
+}
+
+/// <summary>What a tenant holds.</summary>
+public sealed partial record TenantStatusResult
+{
+    /// <summary>True if no model is ResolveFailed.</summary>
+    [JsonPropertyName("passed"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Passed { get; init; }
+
+    /// <summary>Lists the installed models, by name.</summary>
+    [JsonPropertyName("models"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<TenantInstalledModel> Models { get; init; }
+
+    /// <summary>Has an error for each model that is ResolveFailed.</summary>
+    [JsonPropertyName("findings"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<Finding> Findings { get; init; }
+}
+
+/// <summary>One import of a plan.</summary>
+public sealed partial record TenantStep
+{
+    /// <summary>The model's name.</summary>
+    [JsonPropertyName("name"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Name { get; init; }
+
+    /// <summary>The version that the tenant held, if any.</summary>
+    [JsonPropertyName("from")]
+    public string? From { get; init; }
+
+    /// <summary>The version to install.</summary>
+    [JsonPropertyName("to"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string To { get; init; }
+
+    /// <summary>Lists the scripts that are due after the step.</summary>
+    [JsonPropertyName("migrations")]
+    public IReadOnlyList<string>? Migrations { get; init; }
+}
+
+/// <summary>A reason why a model is ResolveFailed.</summary>
+public sealed partial record TenantUnmetDependency
+{
+    /// <summary>The model that is needed.</summary>
+    [JsonPropertyName("name"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Name { get; init; }
+
+    /// <summary>What is needed of it. An exact pin reads [2.5.0].</summary>
+    [JsonPropertyName("range"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Range { get; init; }
+
+    /// <summary>The version that the tenant holds, if any.</summary>
+    [JsonPropertyName("installed")]
+    public string? Installed { get; init; }
+
+    /// <summary>Reads like "exact pin System-2.5.0: installed System-2.6.0".</summary>
+    [JsonPropertyName("message"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Message { get; init; }
 }
 
 /// <summary>A value that one version of a schema accepts and the other rejects.</summary>

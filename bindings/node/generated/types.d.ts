@@ -31,6 +31,10 @@ export interface Methods {
   hello(payload?: HelloRequest, options?: CallOptions): Promise<HelloResult>;
   /** Agrees on a protocol, and reports the engine's versions. It blocks the thread. */
   helloSync(payload?: HelloRequest): HelloResult;
+  /** Returns the counters of the downgrade guard and of re-validation. */
+  metrics(payload?: MetricsRequest, options?: CallOptions): Promise<MetricsResult>;
+  /** Returns the counters of the downgrade guard and of re-validation. It blocks the thread. */
+  metricsSync(payload?: MetricsRequest): MetricsResult;
   /** Gates a CK model and, if it passes, adds it to a folder catalog. */
   publish(payload: PublishRequest, options?: CallOptions): Promise<PublishResult>;
   /** Gates a CK model and, if it passes, adds it to a folder catalog. It blocks the thread. */
@@ -43,6 +47,32 @@ export interface Methods {
   rules(payload?: RulesRequest, options?: CallOptions): Promise<RulesResult>;
   /** Lists the rules that give changes their levels. It blocks the thread. */
   rulesSync(payload?: RulesRequest): RulesResult;
+  readonly tenant: {
+    /** Installs a blueprint's models in a tenant, if its rehearsal on that tenant passes. */
+    apply(payload: TenantApplyRequest, options?: CallOptions): Promise<TenantApplyResult>;
+    /** Installs a blueprint's models in a tenant, if its rehearsal on that tenant passes. It blocks the thread. */
+    applySync(payload: TenantApplyRequest): TenantApplyResult;
+    /** Records that the host has run data migrations, so that they are not offered again. */
+    confirm(payload: TenantConfirmRequest, options?: CallOptions): Promise<TenantConfirmResult>;
+    /** Records that the host has run data migrations, so that they are not offered again. It blocks the thread. */
+    confirmSync(payload: TenantConfirmRequest): TenantConfirmResult;
+    /** Upgrades all of a tenant's models, unless that would turn one ResolveFailed. */
+    fixAll(payload: TenantFixAllRequest, options?: CallOptions): Promise<TenantFixAllResult>;
+    /** Upgrades all of a tenant's models, unless that would turn one ResolveFailed. It blocks the thread. */
+    fixAllSync(payload: TenantFixAllRequest): TenantFixAllResult;
+    /** Imports a model into a tenant, behind the downgrade guard, and re-validates the tenant. */
+    import(payload: TenantImportRequest, options?: CallOptions): Promise<TenantImportResult>;
+    /** Imports a model into a tenant, behind the downgrade guard, and re-validates the tenant. It blocks the thread. */
+    importSync(payload: TenantImportRequest): TenantImportResult;
+    /** Creates the store, or converts it to this engine's storage version. */
+    migrate(payload?: TenantMigrateRequest, options?: CallOptions): Promise<TenantMigrateResult>;
+    /** Creates the store, or converts it to this engine's storage version. It blocks the thread. */
+    migrateSync(payload?: TenantMigrateRequest): TenantMigrateResult;
+    /** Lists a tenant's models, with their states and pending migrations. */
+    status(payload: TenantStatusRequest, options?: CallOptions): Promise<TenantStatusResult>;
+    /** Lists a tenant's models, with their states and pending migrations. It blocks the thread. */
+    statusSync(payload: TenantStatusRequest): TenantStatusResult;
+  };
 }
 
 /** Names the call to end. */
@@ -381,6 +411,22 @@ export interface Location {
   pointer: string;
 }
 
+/** Says whose calls to count. */
+export interface MetricsRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** Store for every process that has used the store, which is the default, or engine for this engine alone. */
+  scope?: TenantMetricsScope;
+}
+
+/** Holds the counters. */
+export interface MetricsResult {
+  /** Lists each set of labels that has been counted. */
+  counters: TenantCounter[];
+  /** The same in Prometheus's text format. */
+  prometheus: string;
+}
+
 /** An inclusive range of protocol versions. */
 export interface ProtocolRange {
   /** The lowest version. */
@@ -509,6 +555,263 @@ export interface Source {
   release?: string;
 }
 
+/** Has either dependencies or a source. */
+export interface TenantApplyRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** Replaces the engine's catalogs for this call. */
+  catalogs?: readonly string[];
+  /** The tenant's name. */
+  tenant: string;
+  /** Lists the floors, as range ids such as Basic-[2.0,3.0). */
+  dependencies?: readonly string[];
+  /** A blueprint. */
+  source?: Source;
+  /** Holds the versions that the services ship, by name. Those that are needed and missing are installed. None is assumed. */
+  services?: Record<string, string>;
+  /** Reports the steps and the findings, and changes nothing. */
+  dryRun?: boolean;
+  /** Goes ahead although an installed model turns ResolveFailed. */
+  force?: boolean;
+}
+
+/** The rehearsal on the tenant, and what was done about it. */
+export interface TenantApplyResult {
+  /** True if no finding is an error. */
+  passed: boolean;
+  /** The context that was used. */
+  context: ResolveContext | Unlisted;
+  /** Holds the whole closure by name; for a blueprint, the declared models. */
+  versions: Record<string, string>;
+  /** Says who needs what, and what was there instead. */
+  findings: Finding[];
+  /** False after a dry run or a refusal, which leave the tenant as it was. */
+  applied: boolean;
+  /** Lists the imports, each after those that it needs. */
+  steps: TenantStep[];
+  /** Lists what to log and what to do, in order. It is empty unless the plan was applied. */
+  events: TenantEvent[];
+}
+
+/** Names data migrations that the host has run. */
+export interface TenantConfirmRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** The tenant's name. */
+  tenant: string;
+  /** Lists their ids, such as System/1. Confirming one twice is harmless. */
+  migrations: readonly string[];
+}
+
+/** What the tenant holds afterwards. */
+export interface TenantConfirmResult {
+  /** True if no model is ResolveFailed. */
+  passed: boolean;
+  /** Lists the installed models, by name. */
+  models: TenantInstalledModel[];
+  /** Has an error for each model that is ResolveFailed. */
+  findings: Finding[];
+}
+
+/** The value of a counter for one set of labels. */
+export interface TenantCounter {
+  /** The Prometheus name. */
+  name: string;
+  /** Holds the labels' values, by name. */
+  labels: Record<string, string>;
+  /** Only ever rises. */
+  value: number;
+}
+
+/** What became of an import. */
+export type TenantDecision = "imported" | "unchanged" | "skipped";
+
+/** A line for the host's log, and sometimes a task for the host. */
+export interface TenantEvent {
+  /** Says what happened, or what the host has to do. */
+  kind: TenantEventKind | Unlisted;
+  /** The level at which to log the message. */
+  level: TenantEventLevel | Unlisted;
+  /** The name of the model concerned, if there is one. */
+  model?: string;
+  /** The version of that model which the tenant now holds. */
+  version?: string;
+  /** The log line, and names the tenant. */
+  message: string;
+  /** The migration that is due. */
+  migration?: TenantPendingMigration;
+}
+
+/** Says what happened, or what the host has to do. */
+export type TenantEventKind = "imported" | "unchanged" | "skipped" | "downgraded" | "resolveFailed" | "recovered" | "reloadCache" | "migrationDue" | "tenantUpdated";
+
+/** The level at which to log an event. */
+export type TenantEventLevel = "debug" | "info" | "warning";
+
+/** Names a tenant, and says how far its models may move. */
+export interface TenantFixAllRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** Replaces the engine's catalogs for this call. */
+  catalogs?: readonly string[];
+  /** The tenant's name. */
+  tenant: string;
+  /** Holds the versions that the services ship, by name. These models go to that version, not to the catalog's newest. */
+  services?: Record<string, string>;
+  /** Lets a model move to a newer major. */
+  allowMajor?: boolean;
+  /** Reports the steps and the findings, and changes nothing. */
+  dryRun?: boolean;
+  /** Goes ahead although an installed model turns ResolveFailed. */
+  force?: boolean;
+}
+
+/** The plan, and what speaks against it. */
+export interface TenantFixAllResult {
+  /** True if no finding is an error. */
+  passed: boolean;
+  /** Names each model that is ResolveFailed after the plan, and each major that was held back. */
+  findings: Finding[];
+  /** False after a dry run or a refusal, which leave the tenant as it was. */
+  applied: boolean;
+  /** Lists the imports, each after those that it needs. */
+  steps: TenantStep[];
+  /** Lists what to log and what to do, in order. It is empty unless the plan was applied. */
+  events: TenantEvent[];
+}
+
+/** Says who asks for an import. */
+export type TenantImportMode = "embedded" | "explicit";
+
+/** Has a model, a source or both. */
+export interface TenantImportRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** Replaces the engine's catalogs for this call. */
+  catalogs?: readonly string[];
+  /** The tenant's name. */
+  tenant: string;
+  /** An exact id such as System-2.2.2. Its content is read only if the import needs it. */
+  model?: string;
+  /** The compiled model, if it is not to come from the catalogs. */
+  source?: Source;
+  /** Embedded, which is the default and never downgrades, or explicit. */
+  mode?: TenantImportMode;
+}
+
+/** What an import did. */
+export interface TenantImportResult {
+  /** What became of the import. */
+  decision: TenantDecision | Unlisted;
+  /** Set if the import was skipped. */
+  reason?: TenantSkipReason | Unlisted;
+  /** The version that the tenant holds afterwards. */
+  installed: string;
+  /** The state of that version. */
+  state: TenantModelState | Unlisted;
+  /** Lists what to log and what to do, in order. */
+  events: TenantEvent[];
+}
+
+/** A model that a tenant holds. */
+export interface TenantInstalledModel {
+  /** The model's name. */
+  name: string;
+  /** The installed version. */
+  version: string;
+  /** Says whether the tenant meets the model's needs. */
+  state: TenantModelState | Unlisted;
+  /** Says why the model is ResolveFailed. */
+  unmet?: TenantUnmetDependency[];
+  /** Lists the data migrations that are due and not confirmed, in their order. */
+  migrations?: TenantPendingMigration[];
+}
+
+/** Says whose calls are counted. */
+export type TenantMetricsScope = "store" | "engine";
+
+/** Has no fields of its own. */
+export interface TenantMigrateRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+}
+
+/** Says what became of the store's layout. */
+export interface TenantMigrateResult {
+  /** The storage version that was found, or 0 if there was no store. */
+  from: number;
+  /** The storage version now. */
+  to: number;
+  /** The copy that was made of a file before it was converted. */
+  backup?: string;
+}
+
+/** Says whether a tenant meets a model's needs. */
+export type TenantModelState = "Available" | "ResolveFailed";
+
+/** A data migration that the host has to run, and then confirm. */
+export interface TenantPendingMigration {
+  /** What to confirm, such as System/1. It is never used again in this tenant. */
+  id: string;
+  /** The version that the script starts from. */
+  fromVersion: string;
+  /** The version that the script leads to. */
+  toVersion: string;
+  /** The script's name in the model's migration meta. */
+  scriptPath: string;
+  /** The meta's description. */
+  description?: string;
+  /** The meta's flag. */
+  breaking: boolean;
+  /** The script as the compiled model embeds it. Only events carry it. */
+  script?: unknown;
+}
+
+/** Says why an embedded import was skipped. */
+export type TenantSkipReason = "newer_installed" | "newer_major_installed";
+
+/** Names a tenant. */
+export interface TenantStatusRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** The tenant's name. */
+  tenant: string;
+}
+
+/** What a tenant holds. */
+export interface TenantStatusResult {
+  /** True if no model is ResolveFailed. */
+  passed: boolean;
+  /** Lists the installed models, by name. */
+  models: TenantInstalledModel[];
+  /** Has an error for each model that is ResolveFailed. */
+  findings: Finding[];
+}
+
+/** One import of a plan. */
+export interface TenantStep {
+  /** The model's name. */
+  name: string;
+  /** The version that the tenant held, if any. */
+  from?: string;
+  /** The version to install. */
+  to: string;
+  /** Lists the scripts that are due after the step. */
+  migrations?: string[];
+}
+
+/** A reason why a model is ResolveFailed. */
+export interface TenantUnmetDependency {
+  /** The model that is needed. */
+  name: string;
+  /** What is needed of it. An exact pin reads [2.5.0]. */
+  range: string;
+  /** The version that the tenant holds, if any. */
+  installed?: string;
+  /** Reads like "exact pin System-2.5.0: installed System-2.6.0". */
+  message: string;
+}
+
 /** A value that one version of a schema accepts and the other rejects. */
 export interface Witness {
   /** Was valid input and no longer is, or is output that could not arrive before. */
@@ -537,16 +840,22 @@ export type ErrorCode =
   | "IO_ERROR"
   | "LIBRARY_UNAVAILABLE"
   | "LIMIT_EXCEEDED"
+  | "NOT_A_STORE"
   | "NOT_COMPARABLE"
   | "NOT_EDITABLE"
   | "NOT_FOUND"
   | "NO_CATALOG"
+  | "NO_STORE"
   | "OUTSIDE_ROOT"
   | "REMOTE_REF"
+  | "STORE_DAMAGED"
+  | "STORE_NEEDS_MIGRATION"
+  | "STORE_UNAVAILABLE"
   | "SYNTAX_ERROR"
   | "TIMEOUT"
   | "UNKNOWN_FORMAT"
   | "UNKNOWN_OPERATION"
+  | "UNSUPPORTED_FILE_VERSION"
   | "UNSUPPORTED_PROTOCOL"
   | Unlisted;
 
@@ -570,6 +879,7 @@ export type FindingCode =
   | "INVALID_BASE"
   | "INVALID_SECRET"
   | "INVALID_SOURCE"
+  | "MAJOR_HELD_BACK"
   | "MAJOR_WITHOUT_NEED"
   | "MIGRATION_MISSING"
   | "MISPLACED_SOURCE"
@@ -581,8 +891,10 @@ export type FindingCode =
   | "PUBLISHED_MEANWHILE"
   | "RANGE_NOT_RECONCILED"
   | "RANGE_NOT_RETAINABLE"
+  | "RESOLVE_FAILED"
   | "SERVICES_ASSUMED"
   | "SIBLING_CYCLE"
+  | "STORE_NOT_CREATED"
   | "UNKNOWN_REFERENCE"
   | "UNMET_DEPENDENCY"
   | "VERSION_CONFLICT"

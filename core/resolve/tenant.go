@@ -1,0 +1,34 @@
+package resolve
+
+import (
+	"context"
+
+	"umwelt/core/change"
+	"umwelt/core/format/ck"
+	"umwelt/core/version"
+)
+
+// Meets reports whether the tenant holds what one of a model's needs asks for.
+// It is the test that imports and rehearsals apply.
+func (tenant Versions) Meets(need version.Requirement) bool {
+	return unmet(ck.Dependency{}, &ck.Header{Pins: []ck.Dependency{{Requirement: need}}}, tenant) == nil
+}
+
+// Highest returns the header of the highest published version that meets a requirement, or nil.
+func (r *Resolver) Highest(ctx context.Context, wanted version.Requirement) (*ck.Header, error) {
+	found, err := r.highest(ctx, wanted)
+	if found == nil {
+		return nil, err
+	}
+	return &found.Header, nil
+}
+
+// Published returns the header of a release. It is an error if no catalog has it.
+func (r *Resolver) Published(ctx context.Context, id version.ID) (*ck.Header, error) {
+	header, err := r.Highest(ctx, id.Pin())
+	if header == nil && err == nil {
+		releases, _ := r.published(ctx, id.Name) // answered just now
+		err = change.Errorf(change.NotFound, nil, "%s is not published: %s", id, r.catalogs.Describe(ctx, id.Name, releases))
+	}
+	return header, err
+}
