@@ -98,6 +98,9 @@ func (d *Document) Name() string { return d.name }
 // Root returns the top-level value.
 func (d *Document) Root() Node { return Node{d, 0} }
 
+// Node returns the value whose [Node.Order] is given.
+func (d *Document) Node(order int) Node { return Node{d, uint32(order)} }
+
 // Size returns the number of values in the document.
 func (d *Document) Size() int { return len(d.nodes) }
 

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -95,4 +96,30 @@ func (n Node) appendPointer(pointer []byte) []byte {
 // EscapeToken makes a key fit to be one step of a JSON Pointer.
 func EscapeToken(key string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")
+}
+
+// PairMembers yields the members of two objects by key: first those of after,
+// then those that only before has. One that an object lacks is the zero Node.
+func PairMembers(before, after Node) iter.Seq2[Node, Node] {
+	return func(yield func(Node, Node) bool) {
+		// Members mostly keep their order, so the next one is tried before a look-up.
+		next, paired := before.index+1, 0
+		for key, member := range after.Members() {
+			other := Node{before.doc, next}
+			if before.Kind() != Object || int(next) == before.End() || other.Key() != key {
+				other = before.Get(key)
+			}
+			if other.Exists() {
+				next, paired = uint32(other.End()), paired+1
+			}
+			if !yield(other, member) {
+				return
+			}
+		}
+		for key, member := range before.Members() {
+			if paired == before.Len() || !after.Get(key).Exists() && !yield(member, Node{}) {
+				return
+			}
+		}
+	}
 }

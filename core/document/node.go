@@ -113,10 +113,8 @@ func (d *Document) past(index uint32) uint32 {
 	return index + 1
 }
 
-// Contains reports whether other is n or lies inside it.
-func (n Node) Contains(other Node) bool {
-	return n.doc != nil && n.doc == other.doc && n.index <= other.index && other.index < n.doc.past(n.index)
-}
+// End returns the order of the first value after this one and all that is inside it.
+func (n Node) End() int { return int(n.doc.past(n.index)) }
 
 // Members yields an object's members in document order, and nothing for other kinds.
 func (n Node) Members() iter.Seq2[string, Node] {

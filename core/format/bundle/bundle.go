@@ -33,6 +33,7 @@ type Bundle struct {
 	dialect Dialect
 	// rootIsSchema is false for a document that only contains schemas.
 	rootIsSchema bool
+	hasIDs       bool
 
 	files  []*file
 	byDoc  map[*document.Document]*file
@@ -41,10 +42,10 @@ type Bundle struct {
 	// identified holds the schemas that have an $id, by their absolute address.
 	identified map[string]document.Node
 	anchors    map[named]document.Node
-	targets    map[named]document.Node
+	targets    map[named]*target
 	ends       map[document.Node]document.Node
 	heirs      map[document.Node][]document.Node
-	referenced map[document.Node]bool
+	referenced map[document.Node]*target
 	err        error
 }
 
@@ -59,22 +60,32 @@ func Load(ctx context.Context, main source.Source, root document.Node, dialect D
 	b := &Bundle{
 		Root: root, ctx: ctx, fetch: fetch, dialect: dialect, rootIsSchema: rootIsSchema,
 		byDoc: map[*document.Document]*file{}, byName: map[string]*file{}, roots: map[string]document.Node{},
-		identified: map[string]document.Node{}, anchors: map[named]document.Node{}, targets: map[named]document.Node{},
-		ends: map[document.Node]document.Node{}, referenced: map[document.Node]bool{},
+		identified: map[string]document.Node{}, anchors: map[named]document.Node{}, targets: map[named]*target{},
+		ends: map[document.Node]document.Node{}, referenced: map[document.Node]*target{},
 	}
 	if err := b.add(&file{source: main, root: root}); err != nil {
 		return nil, err
 	}
 	// Checking a file's references may add more files.
 	for i := 0; i < len(b.files) && b.err == nil; i++ {
-		for _, link := range b.files[i].links {
-			if link.Key() != "discriminator" && (b.isResolved(link) || !InData(link)) {
-				b.Follow(b.Target(link))
-			}
-		}
+		b.check(b.files[i])
 		b.fail(ctx.Err())
 	}
 	return b, b.err
+}
+
+func (b *Bundle) check(f *file) {
+	for i := range f.links {
+		l := &f.links[i]
+		member := f.root.Document().Node(l.order)
+		if member.Key() == "discriminator" {
+			continue
+		}
+		if l.target = b.targets[named{f.resource(member), member.Text()}]; l.target == nil && !InData(member) {
+			l.target = b.referenced[b.Target(member)]
+			b.Follow(b.Target(member))
+		}
+	}
 }
 
 // Err returns the first reference that could not be followed. One that Load
@@ -88,6 +99,10 @@ func (b *Bundle) fail(err error) { b.err = cmp.Or(b.err, err) }
 func (b *Bundle) Follow(n document.Node) document.Node {
 	var chain []document.Node
 	for ref := n.Get("$ref"); ref.Kind() == document.String; ref = n.Get("$ref") {
+		next := b.Target(ref)
+		if chain == nil && !next.Get("$ref").Exists() {
+			return next
+		}
 		end, seen := b.ends[n]
 		if seen && end == n {
 			b.fail(ref.Errorf(BadRef, "$ref %q leads round a ring of references, and never to a value", ref.Text()))
@@ -99,7 +114,7 @@ func (b *Bundle) Follow(n document.Node) document.Node {
 		}
 		b.ends[n] = n // marks it as part of this chain
 		chain = append(chain, n)
-		n = b.Target(ref)
+		n = next
 	}
 	for _, link := range chain {
 		b.ends[link] = n
@@ -108,7 +123,7 @@ func (b *Bundle) Follow(n document.Node) document.Node {
 }
 
 // Referenced reports whether some reference leads to the value.
-func (b *Bundle) Referenced(n document.Node) bool { return b.referenced[n] }
+func (b *Bundle) Referenced(n document.Node) bool { return b.referenced[n] != nil }
 
 // Files returns the top of each file by its path from the main file, which has
 // the path "". The caller must not change the map.

@@ -69,7 +69,7 @@ func ParseDialect(declaration document.Node) (Dialect, error) {
 
 // DialectOf returns the dialect that a schema of this bundle is written in.
 func (b *Bundle) DialectOf(n document.Node) Dialect {
-	f := b.byDoc[n.Document()]
+	f := b.fileOf(n)
 	for ; len(f.dialects) > 0 && n.Exists(); n = n.Parent() {
 		if dialect, declared := f.dialects[n]; declared {
 			return dialect

@@ -18,12 +18,25 @@ type file struct {
 	dialect Dialect
 	// links holds, in document order, each member that makes its object depend
 	// on another place: a reference or a discriminator.
-	links []document.Node
+	links []link
 	// bases and dialects hold the schemas that declare an $id or a $schema.
 	bases    map[document.Node]*url.URL
 	dialects map[document.Node]Dialect
 	// dynamic holds the dynamic anchors of each resource.
 	dynamic map[document.Node][]document.Node
+}
+
+// link is a member, by its place in document order. Its target is nil unless it is a $ref that was followed.
+type link struct {
+	order  int
+	target *target
+}
+
+// target is a value that references lead to.
+type target struct {
+	node document.Node
+	// twins holds what is known of it, as the old side of a [Pair].
+	twins []*twin
 }
 
 // add finds a file's references and identifiers in one pass over its tree.
@@ -38,11 +51,11 @@ func (b *Bundle) add(f *file) error {
 		switch key := n.Key(); key {
 		case "$ref", "$dynamicRef", "$recursiveRef":
 			if n.Kind() == document.String {
-				f.links = append(f.links, n)
+				f.links = append(f.links, link{order: n.Order()})
 			}
 		case "discriminator":
 			if b.dialect.IsOpenAPI() && PositionOf(n.Parent()) == Keywords {
-				f.links = append(f.links, n)
+				f.links = append(f.links, link{order: n.Order()})
 			}
 		case "$schema", "$id", "id", "$anchor", "$dynamicAnchor", "$recursiveAnchor":
 			if hasIdentifiers && (n.Kind() == document.String || n.IsTrue()) && PositionOf(n.Parent()) == Keywords {
@@ -96,7 +109,7 @@ func (b *Bundle) declare(f *file, schema document.Node) error {
 		address, anchor, _ := strings.Cut(id.Text(), "#")
 		if relative, err := url.Parse(address); err == nil && address != "" {
 			absolute := f.base(f.resource(schema)).ResolveReference(relative)
-			f.bases[schema], b.identified[absolute.String()] = absolute, schema
+			f.bases[schema], b.identified[absolute.String()], b.hasIDs = absolute, schema, true
 		}
 		if anchor != "" {
 			b.anchors[named{f.resource(schema), anchor}] = schema
@@ -112,6 +125,13 @@ func (b *Bundle) declare(f *file, schema document.Node) error {
 		f.dynamic[resource] = append(f.dynamic[resource], schema)
 	}
 	return nil
+}
+
+func (b *Bundle) fileOf(n document.Node) *file {
+	if n.Document() == b.Root.Document() {
+		return b.files[0]
+	}
+	return b.byDoc[n.Document()]
 }
 
 // resource returns the nearest schema around a value that has an $id, or else the file's top.
@@ -145,7 +165,7 @@ func DynamicAnchor(schema document.Node) string {
 
 // DynamicAnchors lists the schemas with a dynamic anchor in the resource around a value.
 func (b *Bundle) DynamicAnchors(n document.Node) []document.Node {
-	f := b.byDoc[n.Document()]
+	f := b.fileOf(n)
 	if len(f.dynamic) == 0 {
 		return nil
 	}

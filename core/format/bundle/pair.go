@@ -3,6 +3,8 @@ package bundle
 import (
 	"cmp"
 	"slices"
+	"sort"
+	"strings"
 
 	"umwelt/core/document"
 )
@@ -10,7 +12,6 @@ import (
 // Pair is two versions of a bundle. It knows which of their parts need no comparing.
 type Pair struct {
 	Old, New *Bundle
-	twins    map[[2]document.Node]*twin
 }
 
 // twin is a pair of reference targets, and what is known of it.
@@ -22,9 +23,9 @@ type twin struct {
 	users []*twin
 }
 
-// NewPair pairs two bundles.
+// NewPair pairs two bundles. A bundle may be part of several pairs, one after another.
 func NewPair(before, after *Bundle) *Pair {
-	return &Pair{before, after, map[[2]document.Node]*twin{}}
+	return &Pair{before, after}
 }
 
 // Err returns the first reference, in either bundle, that could not be followed.
@@ -40,18 +41,23 @@ func (p *Pair) Identical(before, after document.Node) bool {
 	if len(p.Old.linksIn(before)) == 0 {
 		return true
 	}
-	start := &twin{old: before, new: after}
-	explored := []*twin{start}
+	start := twin{old: before, new: after}
+	var buffer [8]*twin
+	explored := append(buffer[:0], &start)
 	for i := 0; i < len(explored); i++ {
 		t := explored[i]
-		whole := p.eachTarget(t, func(targets [2]document.Node) bool {
-			next, known := p.twins[targets]
-			if !known {
-				next = &twin{old: targets[0], new: targets[1], different: !p.alike(targets[0], targets[1])}
-				if p.twins[targets] = next; !next.different {
-					explored = append(explored, next)
+		whole := p.eachTarget(t, func(oldTarget *target, newTarget document.Node) bool {
+			if oldTarget == nil {
+				return !newTarget.Exists()
+			}
+			known := slices.IndexFunc(oldTarget.twins, func(t *twin) bool { return t.new == newTarget })
+			if known < 0 {
+				fresh := &twin{old: oldTarget.node, new: newTarget, different: !p.alike(oldTarget.node, newTarget)}
+				if known, oldTarget.twins = len(oldTarget.twins), append(oldTarget.twins, fresh); !fresh.different {
+					explored = append(explored, fresh)
 				}
 			}
+			next := oldTarget.twins[known]
 			if !next.different && !next.settled {
 				next.users = append(next.users, t)
 			}
@@ -83,25 +89,47 @@ func (p *Pair) alike(before, after document.Node) bool {
 
 // eachTarget visits what both sides of a twin refer to. It returns false as soon
 // as visit does, or if the targets cannot be paired.
-func (p *Pair) eachTarget(t *twin, visit func([2]document.Node) bool) bool {
-	for _, link := range p.Old.linksIn(t.old) {
-		other := counterpart(t.old, t.new, link)
-		switch link.Key() {
-		case "$ref":
-			if !visit([2]document.Node{p.Old.quietTarget(link), p.New.quietTarget(other)}) {
+func (p *Pair) eachTarget(t *twin, visit func(*target, document.Node) bool) bool {
+	newLinks := p.New.linksIn(t.new)
+	for i, l := range p.Old.linksIn(t.old) {
+		member := t.old.Document().Node(l.order)
+		// Members mostly keep their order, and without an $id the same text leads to the same place.
+		if i < len(newLinks) && l.target != nil && newLinks[i].target != nil && !p.New.hasIDs && member.Key() == "$ref" &&
+			member.Same(t.new.Document().Node(newLinks[i].order)) {
+			if !visit(l.target, newLinks[i].target.node) {
 				return false
 			}
-		case "discriminator":
-			if !slices.EqualFunc(p.Old.Variants(link), p.New.Variants(other), func(a, b Variant) bool {
-				return a.Tag == b.Tag && visit([2]document.Node{a.Schema, b.Schema})
-			}) {
-				return false
-			}
-		default:
-			return false // a dynamic reference's target depends on the way to it
+		} else if !p.eachTargetOf(member, counterpart(t.old, t.new, member), visit) {
+			return false
 		}
 	}
 	return true
+}
+
+func (p *Pair) eachTargetOf(oldLink, newLink document.Node, visit func(*target, document.Node) bool) bool {
+	both := func(before, after document.Node) bool {
+		if !before.Exists() {
+			return visit(nil, after)
+		}
+		return visit(p.Old.targetAt(before), after)
+	}
+	switch oldLink.Key() {
+	case "$ref":
+		return both(p.Old.quietTarget(oldLink), p.New.quietTarget(newLink))
+	case "discriminator":
+		return slices.EqualFunc(p.Old.Variants(oldLink), p.New.Variants(newLink), func(a, b Variant) bool { return a.Tag == b.Tag && both(a.Schema, b.Schema) })
+	}
+	return false // a dynamic reference's target depends on the way to it
+}
+
+// quietTarget is for a reference that may be no more than text in an example.
+// There it loads no file, and it takes a missing target for no error.
+func (b *Bundle) quietTarget(ref document.Node) document.Node {
+	if !strings.HasPrefix(ref.Text(), "#") && InData(ref) && b.targets[named{b.fileOf(ref).resource(ref), ref.Text()}] == nil {
+		return document.Node{}
+	}
+	found, _ := b.lookUp(ref)
+	return found
 }
 
 // counterpart returns the value in other that stands where inner does in outer.
@@ -116,18 +144,14 @@ func counterpart(outer, other, inner document.Node) document.Node {
 	return parent.Get(inner.Key())
 }
 
-func (b *Bundle) linksIn(n document.Node) []document.Node {
-	if !n.Exists() {
+func (b *Bundle) linksIn(n document.Node) []link {
+	if n.Len() == 0 {
 		return nil
 	}
-	links := b.byDoc[n.Document()].links
-	first, _ := slices.BinarySearchFunc(links, n.Order()+1, func(link document.Node, order int) int { return link.Order() - order })
-	links = links[first:]
-	count, _ := slices.BinarySearchFunc(links, n, func(link, n document.Node) int {
-		if n.Contains(link) {
-			return -1
-		}
-		return 1
-	})
-	return links[:count]
+	links := b.fileOf(n).links
+	first := sort.Search(len(links), func(i int) bool { return links[i].order > n.Order() })
+	if links = links[first:]; len(links) == 0 || links[0].order >= n.End() {
+		return nil
+	}
+	return links[:sort.Search(len(links), func(i int) bool { return links[i].order >= n.End() })]
 }

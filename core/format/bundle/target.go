@@ -10,11 +10,6 @@ import (
 	"umwelt/core/source"
 )
 
-func (b *Bundle) isResolved(ref document.Node) bool {
-	_, resolved := b.targets[named{b.byDoc[ref.Document()].resource(ref), ref.Text()}]
-	return resolved
-}
-
 // Target returns the value that a reference's text leads to. If there is none,
 // it returns the zero Node, and [Bundle.Err] says why.
 func (b *Bundle) Target(ref document.Node) document.Node {
@@ -23,21 +18,11 @@ func (b *Bundle) Target(ref document.Node) document.Node {
 	return target
 }
 
-// quietTarget is for a reference that may be no more than text in an example.
-// There it loads no file, and it takes a missing target for no error.
-func (b *Bundle) quietTarget(ref document.Node) document.Node {
-	if !strings.HasPrefix(ref.Text(), "#") && !b.isResolved(ref) && InData(ref) {
-		return document.Node{}
-	}
-	target, _ := b.lookUp(ref)
-	return target
-}
-
 func (b *Bundle) lookUp(ref document.Node) (document.Node, error) {
-	f := b.byDoc[ref.Document()]
+	f := b.fileOf(ref)
 	key := named{f.resource(ref), ref.Text()}
-	if target, resolved := b.targets[key]; resolved {
-		return target, nil
+	if known := b.targets[key]; known != nil {
+		return known.node, nil
 	}
 	address, fragment, _ := strings.Cut(key.text, "#")
 	resource := key.resource
@@ -61,8 +46,15 @@ func (b *Bundle) lookUp(ref document.Node) (document.Node, error) {
 	if !target.Exists() {
 		return target, ref.Errorf(BadRef, "$ref %q leads nowhere: %s has no %q", document.Excerpt(key.text), resource.Document().Name(), document.Excerpt(fragment))
 	}
-	b.targets[key], b.referenced[target] = target, true
+	b.targets[key] = b.targetAt(target)
 	return target, nil
+}
+
+func (b *Bundle) targetAt(n document.Node) *target {
+	if b.referenced[n] == nil {
+		b.referenced[n] = &target{node: n}
+	}
+	return b.referenced[n]
 }
 
 // placeAt puts an error that has no place of its own at the reference that caused it.

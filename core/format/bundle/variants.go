@@ -42,7 +42,7 @@ func (b *Bundle) Variants(discriminator document.Node) []Variant {
 	}
 	for _, schema := range implicit {
 		if schema.Exists() && !mapped[schema] {
-			name := path.Base(b.byDoc[schema.Document()].path)
+			name := path.Base(b.fileOf(schema).path)
 			variants = append(variants, Variant{Tag: cmp.Or(schema.Key(), strings.TrimSuffix(name, path.Ext(name))), Schema: schema})
 		}
 	}

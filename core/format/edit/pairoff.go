@@ -3,10 +3,15 @@ package edit
 // PairOff calls paired for the items that have the same identity, in their
 // order, and returns the others. The zero identity matches nothing.
 func PairOff[T any, K comparable](before, after []T, identity func(T) K, paired func(before, after T)) (oldRest, newRest []T) {
+	var none K
+	// Lists mostly keep their order, and then need no map.
+	for len(before) > 0 && len(after) > 0 && identity(before[0]) != none && identity(before[0]) == identity(after[0]) {
+		paired(before[0], after[0])
+		before, after = before[1:], after[1:]
+	}
 	if len(before) == 0 || len(after) == 0 {
 		return before, after
 	}
-	var none K
 	waiting := make(map[K][]int, len(before))
 	for i, item := range before {
 		if id := identity(item); id != none {

@@ -138,13 +138,8 @@ func (w *wording) members(before, after document.Node, position bundle.Position,
 			w.record(&Reworded, oldMember, newMember)
 		}
 	}
-	for key, member := range after.Members() {
-		visit(key, before.Get(key), member)
-	}
-	for key, member := range before.Members() {
-		if !after.Get(key).Exists() {
-			visit(key, member, document.Node{})
-		}
+	for oldMember, newMember := range document.PairMembers(before, after) {
+		visit(cmp.Or(newMember, oldMember).Key(), oldMember, newMember)
 	}
 }
 

@@ -71,18 +71,20 @@ func (e *edition) content(holder document.Node) (all []media) {
 
 // swaggerContent offers one form under each type in consumes or produces.
 func (e *edition) swaggerContent(o operation, key, fallback string, form media) (all []media) {
-	for place := range cmp.Or(o.node.Get(key), e.Root.Get(key)).Items() {
+	list := cmp.Or(o.node.Get(key), e.Root.Get(key))
+	all = make([]media, 0, max(list.Len(), 1))
+	for place := range list.Items() {
 		form.mediaType, form.place = normalMediaType(place.Text()), place
 		all = append(all, form)
 	}
-	if all == nil {
+	if len(all) == 0 {
 		form.mediaType, form.place = fallback, cmp.Or(form.value, o.node)
 		all = append(all, form)
 	}
 	return all
 }
 
-func (e *edition) body(o operation) body {
+func (e *edition) body(o operation, parameters []parameter) body {
 	if !e.swagger {
 		entry := o.node.Get("requestBody")
 		node := e.Follow(entry)
@@ -91,8 +93,8 @@ func (e *edition) body(o operation) body {
 	var form body
 	var fields []parameter
 	fallback := "application/x-www-form-urlencoded"
-	for _, p := range e.declared(o) {
-		switch p.in {
+	for _, p := range parameters {
+		switch p.identity.in {
 		case "body":
 			return body{p.entry, p.node, p.required, e.swaggerContent(o, "consumes", "application/json", media{value: p.node.Get("schema")})}
 		case "formData":
@@ -134,7 +136,14 @@ func (x *exchange) body(was, is body) {
 
 // content compares the forms of a body. What the sender may use, the receiver must cover.
 func (x *exchange) content(before, after []media, flow compare.Flow, context string) {
-	gone, added := edit.PairOff(before, after, func(m media) string { return m.mediaType }, func(was, is media) { x.media(was, is, flow, context) })
+	var previous [2]document.Node
+	gone, added := edit.PairOff(before, after, func(m media) string { return m.mediaType }, func(was, is media) {
+		// Swagger offers one schema under all its types.
+		if values := [2]document.Node{was.value, is.value}; values != previous || !is.value.Exists() || strings.HasSuffix(is.mediaType, "xml") {
+			x.media(was, is, flow, context)
+			previous = values
+		}
+	})
 	replaced := map[string]bool{}
 	replace := func(rule *change.Rule, was, is media) {
 		replaced[was.mediaType], replaced[is.mediaType] = true, true
@@ -189,7 +198,7 @@ func (e *edition) schemaOf(m media, flow compare.Flow) *schema.Schema {
 	}
 	var properties []schema.Field
 	for _, field := range m.fields {
-		properties = append(properties, schema.Field{Name: field.node.Get("name").Text(), Node: field.node, Required: field.required})
+		properties = append(properties, schema.Field{Name: field.name, Node: field.node, Required: field.required})
 	}
 	return reader.Form(properties)
 }

@@ -43,10 +43,10 @@ func (x *exchange) encodings(was, is media, root compare.Root) {
 }
 
 func (m media) field(name string) parameter {
-	if i := slices.IndexFunc(m.fields, func(p parameter) bool { return p.node.Get("name").Text() == name }); i >= 0 {
+	if i := slices.IndexFunc(m.fields, func(p parameter) bool { return p.name == name }); i >= 0 {
 		return m.fields[i]
 	}
-	return parameter{in: "formData", node: m.node.Get("encoding").Get(name)}
+	return parameter{identity: whereabouts{in: "formData"}, node: m.node.Get("encoding").Get(name)}
 }
 
 // partTypes compares the lists of media types that one part of a form may have. No list allows any.

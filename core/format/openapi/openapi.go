@@ -90,7 +90,8 @@ type edition struct {
 	// readers read schemas for each flow: readOnly hides a property from input, and writeOnly from output.
 	readers [2]*schema.Reader
 	// prefix is the part of the servers' URL that is compared as part of each path.
-	prefix string
+	prefix  string
+	scratch []parameter
 }
 
 // diff compares two descriptions.

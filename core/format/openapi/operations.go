@@ -144,16 +144,16 @@ func (x *exchange) compare() {
 		x.servers()
 	}
 	x.security()
-	_, oldNames := template(x.was.path)
-	_, newNames := template(x.is.path)
-	if x.sameDefaults && slices.Equal(oldNames, newNames) && x.Identical(x.was.node, x.is.node) &&
-		x.Identical(x.was.shared("parameters"), x.is.shared("parameters")) && !x.is.node.Get("callbacks").Exists() {
-		return
-	}
+	identical := func(key string) bool { return x.Identical(x.was.node.Get(key), x.is.node.Get(key)) }
+	sameRequest := x.sameDefaults && x.was.path == x.is.path && identical("parameters") && identical("requestBody") && identical("consumes") &&
+		x.Identical(x.was.shared("parameters"), x.is.shared("parameters"))
 	x.schemas.Deprecation("Operation", x.is.name, x.was.node, x.is.node, x.affects)
-	before, after := x.old.parameters(x.was), x.new.parameters(x.is)
-	x.parameters(before, after, x.request)
-	x.body(x.old.body(x.was), x.new.body(x.is))
+	if !sameRequest {
+		before, after := x.old.declared(x.was), x.new.declared(x.is)
+		oldBody, newBody := x.old.body(x.was, before), x.new.body(x.is, after)
+		x.parameters(slices.DeleteFunc(before, parameter.belongsToBody), slices.DeleteFunc(after, parameter.belongsToBody), x.request)
+		x.body(oldBody, newBody)
+	}
 	x.responses()
 	x.callbacks()
 }

@@ -14,9 +14,9 @@ import (
 
 // parameter is a value outside the body: in the path, the query, a header or a cookie.
 type parameter struct {
-	// identity says where it travels, and label is the same for people.
-	identity, label string
-	in              string
+	// identity says where it travels.
+	identity whereabouts
+	name     string
 	// node is its definition, and entry the place in the list that names it.
 	node, entry document.Node
 	required    bool
@@ -26,42 +26,54 @@ type parameter struct {
 	mediaType string
 }
 
-// declared returns an operation's parameters, with those of its path item that it does not replace.
-func (e *edition) declared(o operation) (all []parameter) {
+// whereabouts has a header's name in lower case, and a path parameter's position for its name.
+type whereabouts struct{ in, name string }
+
+func (p parameter) label() string { return p.identity.in + " " + p.name }
+
+// declared returns an operation's parameters, with those of its path item that it
+// does not replace. The next call reuses the list.
+func (e *edition) declared(o operation) []parameter {
 	_, placeholders := template(o.path)
-	taken := map[string]bool{}
-	for _, list := range []document.Node{o.node.Get("parameters"), o.shared("parameters")} {
-		for entry := range e.Follow(list).Items() {
-			node := e.Follow(entry)
-			p := e.parameter(entry, node.Get("in").Text(), node.Get("name").Text())
-			if position := slices.Index(placeholders, node.Get("name").Text()); p.in == "path" {
-				p.identity, p.required = "path "+strconv.Itoa(position), true
-				if position < 0 {
+	own, shared := e.Follow(o.node.Get("parameters")), e.Follow(o.shared("parameters"))
+	all, taken := e.scratch[:0], make(map[whereabouts]bool, 8)
+	add := func(p parameter) {
+		if !taken[p.identity] {
+			all, taken[p.identity] = append(all, p), true
+		}
+	}
+	for _, list := range []document.Node{own, shared} {
+		for entry := range list.Items() {
+			p := e.parameter(entry)
+			if p.identity.in == "path" {
+				position := slices.Index(placeholders, p.name)
+				if p.identity.name, p.required = strconv.Itoa(position), true; position < 0 {
 					continue
 				}
 			}
-			if !taken[p.identity] {
-				all, taken[p.identity] = append(all, p), true
-			}
+			add(p)
 		}
 	}
 	// A placeholder takes any text, declared or not.
 	for position, name := range placeholders {
-		if identity := "path " + strconv.Itoa(position); !taken[identity] {
-			all = append(all, parameter{identity: identity, label: "path " + name, in: "path", node: o.node, entry: o.node, required: true})
-		}
+		add(parameter{identity: whereabouts{"path", strconv.Itoa(position)}, name: name, node: o.node, entry: o.node, required: true})
 	}
+	e.scratch = all
 	return all
 }
 
-func (e *edition) parameter(entry document.Node, in, name string) parameter {
+func (e *edition) parameter(entry document.Node) parameter {
 	node := e.Follow(entry)
-	p := parameter{identity: in + " " + name, label: in + " " + name, in: in, node: node, entry: entry, required: node.Get("required").IsTrue(), value: node.Get("schema")}
+	return e.parameterAt(entry, node, node.Get("in").Text(), node.Get("name").Text())
+}
+
+func (e *edition) parameterAt(entry, node document.Node, in, name string) parameter {
+	p := parameter{identity: whereabouts{in, name}, name: name, node: node, entry: entry, required: node.Get("required").IsTrue(), value: node.Get("schema")}
 	switch in {
 	case "header":
-		p.identity = strings.ToLower(p.identity)
+		p.identity.name = strings.ToLower(name)
 	case "body", "querystring":
-		p.identity = in
+		p.identity.name = ""
 	}
 	for mediaType, content := range node.Get("content").Members() {
 		p.mediaType, p.value = normalMediaType(mediaType), e.Follow(content).Get("schema")
@@ -72,15 +84,14 @@ func (e *edition) parameter(entry document.Node, in, name string) parameter {
 	return p
 }
 
-// parameters leaves out what is part of the body, and the headers that its media types stand for.
-func (e *edition) parameters(o operation) []parameter {
-	return slices.DeleteFunc(e.declared(o), func(p parameter) bool {
-		return p.in == "body" || p.in == "formData" || p.identity == "header accept" || p.identity == "header content-type"
-	})
+// belongsToBody is also true of the headers that the body's media types stand for.
+func (p parameter) belongsToBody() bool {
+	in, name := p.identity.in, p.identity.name
+	return in == "body" || in == "formData" || in == "header" && (name == "accept" || name == "content-type")
 }
 
 func (x *exchange) parameters(before, after []parameter, flow compare.Flow) {
-	identity := func(p parameter) string { return p.identity }
+	identity := func(p parameter) whereabouts { return p.identity }
 	paired := func(was, is parameter) { x.parameter(was, is, flow) }
 	before, after = edit.PairOff(before, after, identity, paired)
 	before, after = edit.PairOff(x.old.exploded(before), x.new.exploded(after), identity, paired)
@@ -100,7 +111,7 @@ func (x *exchange) parameters(before, after []parameter, flow compare.Flow) {
 }
 
 func kindOf(p parameter) string {
-	if p.in == "header" && !p.node.Get("in").Exists() {
+	if p.identity.in == "header" && !p.node.Get("in").Exists() {
 		return "Header"
 	}
 	return "Parameter"
@@ -109,7 +120,7 @@ func kindOf(p parameter) string {
 // nameIn names a parameter after the list that it stands in, even if its definition is shared.
 func (x *exchange) nameIn(p parameter) string {
 	if list := p.entry.Parent(); list.Kind() == document.Array {
-		return x.Name(list) + " " + p.label
+		return x.Name(list) + " " + p.label()
 	}
 	return x.Name(p.entry)
 }
@@ -118,7 +129,7 @@ func (x *exchange) nameIn(p parameter) string {
 func (e *edition) exploded(parameters []parameter) (all []parameter) {
 	for _, p := range parameters {
 		object := e.readers[compare.Input].Schema(p.value)
-		if p.in != "query" || object.Types()&^schema.Null != schema.Object || e.layout(p, schema.Object) != "form, exploded" ||
+		if p.identity.in != "query" || object.Types()&^schema.Null != schema.Object || e.layout(p, schema.Object) != "form, exploded" ||
 			schema.Find(object.Flat(), schema.Property) == nil {
 			all = append(all, p)
 			continue
@@ -128,19 +139,19 @@ func (e *edition) exploded(parameters []parameter) (all []parameter) {
 				continue
 			}
 			required := p.required && slices.ContainsFunc(object.Flat(), func(other *schema.Clause) bool { return other.Kind == schema.Required && other.Name == c.Name })
-			all = append(all, parameter{identity: "query " + c.Name, label: "query " + c.Name, in: "query", node: c.Node, entry: c.Node, required: required, value: c.Node})
+			all = append(all, parameter{identity: whereabouts{"query", c.Name}, name: c.Name, node: c.Node, entry: c.Node, required: required, value: c.Node})
 		}
 	}
 	return all
 }
 
 func (x *exchange) parameter(was, is parameter, flow compare.Flow) {
-	if was.required == is.required && was.value.Exists() == is.value.Exists() && x.Identical(was.node, is.node) {
+	if was.required == is.required && was.value.Exists() == is.value.Exists() && (was.identity.in != "path" || was.name == is.name) && x.Identical(was.node, is.node) {
 		return
 	}
 	kind, name := kindOf(is), x.Name(is.node)
 	if is.node == x.is.node {
-		name += " " + is.label
+		name += " " + is.label()
 	}
 	at := func(key string) (before, after document.Node) {
 		return cmp.Or(was.node.Get(key), was.node), cmp.Or(is.node.Get(key), is.node)
@@ -150,7 +161,7 @@ func (x *exchange) parameter(was, is parameter, flow compare.Flow) {
 		x.schemas.Deprecation(kind, name, was.node, is.node, x.affects)
 	}
 	for _, key := range []string{"allowEmptyValue", "allowReserved"} {
-		if before, after := at(key); before.IsTrue() != after.IsTrue() && is.in == "query" {
+		if before, after := at(key); before.IsTrue() != after.IsTrue() && is.identity.in == "query" {
 			rule := compare.Narrowed(flow)
 			if after.IsTrue() {
 				rule = compare.Widened(flow)
@@ -160,7 +171,7 @@ func (x *exchange) parameter(was, is parameter, flow compare.Flow) {
 	}
 	root := compare.Root{
 		Old: x.old.readers[flow].Schema(was.value), New: x.new.readers[flow].Schema(is.value), Flow: flow, Operations: x.affects,
-		Context: "in the " + is.label + " of " + x.is.name, Places: [2]document.Node{was.node, is.node},
+		Context: "in the " + is.label() + " of " + x.is.name, Places: [2]document.Node{was.node, is.node},
 	}
 	shared := root.Old.Types() & root.New.Types()
 	if from, to := x.old.layout(was, shared), x.new.layout(is, shared); from != to {

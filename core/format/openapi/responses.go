@@ -40,6 +40,9 @@ func coveringResponse(all []response, r response) *response {
 }
 
 func (x *exchange) responses() {
+	if x.sameResponses(x.was.node.Get("responses"), x.is.node.Get("responses")) {
+		return
+	}
 	flow := x.request.Reversed()
 	before, after := x.old.responses(x.was), x.new.responses(x.is)
 	gone, added := edit.PairOff(before, after, func(r response) string { return r.status }, x.response)
@@ -70,7 +73,7 @@ func (x *exchange) responses() {
 func (e *edition) headers(holder document.Node) (all []parameter) {
 	for name, entry := range holder.Get("headers").Members() {
 		if !strings.EqualFold(name, "content-type") {
-			all = append(all, e.parameter(entry, "header", name))
+			all = append(all, e.parameterAt(entry, e.Follow(entry), "header", name))
 		}
 	}
 	return all
@@ -86,8 +89,12 @@ func (e *edition) responseContent(o operation, r response) []media {
 	return nil
 }
 
+func (x *exchange) sameResponses(before, after document.Node) bool {
+	return x.sameDefaults && x.was.node.Get("produces").Same(x.is.node.Get("produces")) && x.Identical(before, after)
+}
+
 func (x *exchange) response(was, is response) {
-	if x.sameDefaults && x.was.node.Get("produces").Same(x.is.node.Get("produces")) && x.Identical(was.node, is.node) {
+	if x.sameResponses(was.node, is.node) {
 		return
 	}
 	flow := x.request.Reversed()

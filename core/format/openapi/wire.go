@@ -17,7 +17,7 @@ func (e *edition) layout(p parameter, types schema.Types) string {
 		return p.mediaType
 	}
 	style := cmp.Or(p.node.Get("style").Text(), "simple")
-	if !p.node.Get("style").Exists() && (p.in == "query" || p.in == "cookie" || p.in == "formData") {
+	if !p.node.Get("style").Exists() && (p.identity.in == "query" || p.identity.in == "cookie" || p.identity.in == "formData") {
 		style = "form"
 	}
 	explode := p.node.Get("explode").IsTrue() || (style == "form" || style == "cookie") && !p.node.Get("explode").IsFalse()

@@ -12,10 +12,9 @@ func (w *reading) objectKeyword(key string, n document.Node) {
 	switch {
 	case key == "required" && n.Kind() == document.Bool: // draft 3's flag, or a Swagger parameter's
 	case key == "required" && n.Kind() == document.Array:
+		w.reserve(n.Len())
 		for name := range n.Items() {
-			if w.hiddenBy == "" || !w.hiddenNearby(name.Text()) {
-				w.add(name, Clause{Kind: Required, On: Object, Name: name.Text()})
-			}
+			w.add(name, Clause{Kind: Required, On: Object, Name: name.Text()})
 		}
 	case key == "propertyNames":
 		w.add(n, Clause{Kind: Names, On: Object, Schema: w.child(n)})
@@ -26,11 +25,13 @@ func (w *reading) objectKeyword(key string, n document.Node) {
 	case key == "required" || n.Kind() != document.Object:
 		w.malformed(n, Object)
 	case key == "properties":
-		w.clauses = slices.Grow(w.clauses, n.Len())
+		w.reserve(n.Len())
+		children := make([]Schema, 0, n.Len())
 		for name, declared := range n.Members() {
 			c := Clause{Kind: Property, On: Object, Name: name, Hidden: w.hidden(declared, 0)}
-			if c.Schema = w.child(declared); c.Hidden {
-				c.Schema = Of()
+			children = append(children, w.inline(declared, w.scope))
+			if c.Schema = &children[len(children)-1]; c.Hidden {
+				c.Schema, w.hasHidden = Of(), true
 			}
 			w.add(declared, c)
 		}
@@ -93,6 +94,17 @@ func (w *reading) hidden(property document.Node, depth int) bool {
 	return false
 }
 
+// dropHiddenRequirements makes a property that this side does not see optional.
+func (w *reading) dropHiddenRequirements() {
+	if w.hiddenBy != "" && (w.hasHidden || Find(w.clauses, All) != nil || isCombined(w.node)) {
+		w.clauses = slices.DeleteFunc(w.clauses, func(c *Clause) bool { return c.Kind == Required && w.hiddenNearby(c.Name) })
+	}
+}
+
+func isCombined(n document.Node) bool {
+	return slices.Contains([]string{"allOf", "anyOf", "oneOf"}, n.Parent().Key())
+}
+
 // hiddenNearby looks for a required property's declaration in this schema and
 // those that it is combined with.
 func (w *reading) hiddenNearby(name string) bool {
@@ -109,8 +121,8 @@ func (w *reading) hiddenNearby(name string) bool {
 		ref := n.Get("$ref")
 		return ref.Kind() == document.String && hiddenIn(w.bundle.Target(ref), depth+1)
 	}
-	if owner := w.node.Parent(); slices.Contains([]string{"allOf", "anyOf", "oneOf"}, owner.Key()) && !w.node.Get("properties").Get(name).Exists() {
-		return hiddenIn(w.node, 0) || hiddenIn(owner.Parent(), 0)
+	if isCombined(w.node) && !w.node.Get("properties").Get(name).Exists() {
+		return hiddenIn(w.node, 0) || hiddenIn(w.node.Parent().Parent(), 0)
 	}
 	return hiddenIn(w.node, 0)
 }

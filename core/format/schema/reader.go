@@ -67,14 +67,14 @@ func (r *Reader) Bundle() *bundle.Bundle { return r.bundle }
 func (r *Reader) target(n document.Node, in *scope) *Schema {
 	s, known := r.shared[scoped{n, in}]
 	if !known {
-		s = r.inline(n, in)
+		s = new(r.inline(n, in))
 		r.shared[scoped{n, in}] = s
 	}
 	return s
 }
 
-func (r *Reader) inline(n document.Node, in *scope) *Schema {
-	return &Schema{Node: n, ID: issuedIDs.Add(1), reader: r, scope: in, unread: n.Exists()}
+func (r *Reader) inline(n document.Node, in *scope) Schema {
+	return Schema{Node: n, ID: issuedIDs.Add(1), reader: r, scope: in, unread: n.Exists()}
 }
 
 func (in *scope) find(name string) document.Node {
@@ -107,6 +107,9 @@ type reading struct {
 	scope   *scope
 	dialect bundle.Dialect
 	clauses []*Clause
+	// spare is room for clauses that was allocated in one piece.
+	spare     []Clause
+	hasHidden bool
 }
 
 func (r *Reader) read(s *Schema) []*Clause {
@@ -124,6 +127,7 @@ func (r *Reader) read(s *Schema) []*Clause {
 			w.keyword(key, keyword)
 		}
 	}
+	w.dropHiddenRequirements()
 	if !onlyRef && w.dialect.Knows(bundle.Draft2019) {
 		w.unevaluated()
 	}
@@ -140,7 +144,15 @@ func (r *Reader) read(s *Schema) []*Clause {
 
 func (w *reading) add(n document.Node, c Clause) {
 	c.Node, c.Newer = n, w.newer
-	w.clauses = append(w.clauses, &c)
+	if len(w.spare) == 0 {
+		w.reserve(1)
+	}
+	w.spare[0] = c
+	w.clauses, w.spare = append(w.clauses, &w.spare[0]), w.spare[1:]
+}
+
+func (w *reading) reserve(count int) {
+	w.clauses, w.spare = slices.Grow(w.clauses, count), make([]Clause, count)
 }
 
 // malformed keeps a keyword that makes no sense, so that a change to it is not overlooked.
@@ -150,7 +162,7 @@ func (w *reading) malformed(keyword document.Node, on Types) {
 	}
 }
 
-func (w *reading) child(n document.Node) *Schema { return w.inline(n, w.scope) }
+func (w *reading) child(n document.Node) *Schema { return new(w.inline(n, w.scope)) }
 
 // introduced holds the draft that brought a keyword, if it is later than draft 4.
 var introduced = map[string]bundle.Dialect{
@@ -160,7 +172,7 @@ var introduced = map[string]bundle.Dialect{
 }
 
 func (w *reading) keyword(key string, n document.Node) {
-	if !w.dialect.Knows(introduced[key]) {
+	if !w.dialect.IsOpenAPI() && !w.dialect.Knows(introduced[key]) {
 		return
 	}
 	switch key {
