@@ -99,6 +99,9 @@ func (n Node) Rat() *big.Rat {
 	if len(d.digits) > MaxNumberDigits || max(d.exponent, -d.exponent) > MaxNumberDigits {
 		return nil
 	}
+	if small, err := strconv.ParseInt(n.Text(), 10, 64); err == nil {
+		return new(big.Rat).SetInt64(small)
+	}
 	value, _ := new(big.Rat).SetString(d.String())
 	return value
 }

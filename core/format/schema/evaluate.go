@@ -2,7 +2,9 @@ package schema
 
 import (
 	"context"
+	"maps"
 	"math/big"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -75,7 +77,7 @@ func (s *Schema) Accepts(value Value, budget *Budget) Truth {
 		return Maybe
 	}
 	defer budget.Leave()
-	result, valueType, clauses := Yes, TypeOf(value), s.Flat()
+	result, valueType, clauses := Yes, TypeOf(value), s.bearingOn(value)
 	budget.Spend(len(clauses) / 8)
 	for _, c := range clauses {
 		if c.On&valueType != 0 {
@@ -102,10 +104,10 @@ func (c *Clause) test(value Value, budget *Budget) Truth {
 	case InEnum:
 		return truth(c.Enum.Has(value))
 	case Minimum:
-		order := value.(*big.Rat).Cmp(c.Number)
+		order := Compare(value.(*big.Rat), c.Number)
 		return truth(order > 0 || order == 0 && !c.Exclusive)
 	case Maximum:
-		order := value.(*big.Rat).Cmp(c.Number)
+		order := Compare(value.(*big.Rat), c.Number)
 		return truth(order < 0 || order == 0 && !c.Exclusive)
 	case MultipleOf:
 		return truth(new(big.Rat).Quo(value.(*big.Rat), c.Number).IsInt())
@@ -209,4 +211,35 @@ func between(surely, possibly bool) Truth {
 		return Yes
 	}
 	return min(Maybe, truth(possibly))
+}
+
+// propertyIndex splits a large schema's clauses, so that a small value is tested quickly.
+type propertyIndex struct {
+	byName map[string][]*Clause
+	others []*Clause
+}
+
+// bearingOn returns the flat clauses, but may leave out those for properties that the value lacks.
+func (s *Schema) bearingOn(value Value) []*Clause {
+	const worthIndexing = 256
+	flat := s.Flat()
+	if len(flat) < worthIndexing {
+		return flat
+	}
+	if s = s.Resolved(); s.index == nil {
+		s.index = &propertyIndex{byName: map[string][]*Clause{}}
+		for _, c := range flat {
+			if c.Kind == Property {
+				s.index.byName[c.Name] = append(s.index.byName[c.Name], c)
+			} else {
+				s.index.others = append(s.index.others, c)
+			}
+		}
+	}
+	clauses := slices.Clip(s.index.others)
+	object, _ := value.(map[string]Value)
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		clauses = append(clauses, s.index.byName[name]...)
+	}
+	return clauses
 }

@@ -28,6 +28,9 @@ type Schema struct {
 
 	clauses, flat []*Clause
 	resolved      *Schema
+	index         *propertyIndex
+	// types has a spare bit set once it is known.
+	types Types
 }
 
 var issuedIDs atomic.Uint64
@@ -181,6 +184,9 @@ func Find(clauses []*Clause, kind Kind) *Clause {
 
 // Types returns the types that the schema's own type and enum keywords leave.
 func (s *Schema) Types() Types {
+	if s.types != 0 {
+		return s.types & AnyType
+	}
 	types := AnyType
 	for _, c := range s.Flat() {
 		switch c.Kind {
@@ -190,6 +196,7 @@ func (s *Schema) Types() Types {
 			types &= c.Enum.types | ^c.On
 		}
 	}
+	s.types = types | ^AnyType
 	return types
 }
 

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"encoding/binary"
+	"fmt"
 	"maps"
 	"math"
 	"math/big"
@@ -20,6 +21,7 @@ import (
 type Validator struct {
 	budget   *Budget
 	verdicts map[question]bool
+	prepared map[string]*jsonschema.Resolved
 }
 
 // question is a schema, by its identity or by what it says, and a value.
@@ -28,7 +30,9 @@ type question struct {
 }
 
 // NewValidator returns a validator that spends from the budget.
-func NewValidator(budget *Budget) *Validator { return &Validator{budget, map[question]bool{}} }
+func NewValidator(budget *Budget) *Validator {
+	return &Validator{budget, map[question]bool{}, map[string]*jsonschema.Resolved{}}
+}
 
 // Validate reports whether a value meets a schema. It is Maybe if the budget ran out.
 func (v *Validator) Validate(s *Schema, value Value) Truth {
@@ -44,15 +48,34 @@ func (v *Validator) valid(s *Schema, value Value) bool {
 	if known {
 		return valid
 	}
-	resolved, err := v.restate(s, value).Resolve(nil)
+	restated := v.restate(s, value)
+	if v.budget.Left < 0 {
+		return false
+	}
+	resolved, err := v.prepare(restated)
 	if err != nil {
 		v.budget.Left = -1
+		return false
 	}
-	if v.budget.Left >= 0 {
-		valid = resolved.Validate(plain(value)) == nil
-		v.verdicts[q] = valid
+	v.verdicts[q] = resolved.Validate(plain(value)) == nil
+	return v.verdicts[q]
+}
+
+// prepare resolves a restated schema, which costs the library many times more
+// than validating. With its members checked, an object's schema is mostly one of a few.
+func (v *Validator) prepare(s *jsonschema.Schema) (*jsonschema.Resolved, error) {
+	rest := *s
+	rest.Types, rest.Required, rest.Properties = nil, nil, nil
+	if !reflect.ValueOf(&rest).Elem().IsZero() {
+		return s.Resolve(nil)
 	}
-	return valid
+	key := fmt.Sprintf("%q%q%q", s.Types, s.Required, slices.Collect(maps.Keys(s.Properties)))
+	if v.prepared[key] != nil {
+		return v.prepared[key], nil
+	}
+	resolved, err := s.Resolve(nil)
+	v.prepared[key] = resolved
+	return resolved, err
 }
 
 func questionOf(s *Schema, value Value) question {
@@ -73,7 +96,8 @@ func questionOf(s *Schema, value Value) question {
 		case c.Kind == InEnum && c.Node.Key() == "enum":
 			content = binary.AppendUvarint(append(content, byte(c.Kind), byte(c.Enum.types)), c.Node.Hash())
 		case c.Number != nil:
-			content = append(content, string(rune(c.Kind))+c.Number.String()+strconv.FormatBool(c.Exclusive)...)
+			content = append(content, strconv.FormatBool(c.Exclusive)...)
+			content = AppendJSON(append(content, byte(c.Kind)), c.Number)
 		default:
 			return q
 		}
@@ -89,8 +113,9 @@ func (v *Validator) restate(s *Schema, value Value) *jsonschema.Schema {
 		return out
 	}
 	defer v.budget.Leave()
-	v.budget.Spend(20 + len(s.Flat())/8) // the library's own work on each schema
-	for _, c := range s.Flat() {
+	clauses := s.bearingOn(value)
+	v.budget.Spend(20 + len(clauses)/8) // the library's own work on each schema
+	for _, c := range clauses {
 		if c.On&TypeOf(value) != 0 && !v.add(c, out, value) {
 			apart := &jsonschema.Schema{}
 			v.add(c, apart, value)
@@ -147,9 +172,9 @@ func (v *Validator) add(c *Clause, out *jsonschema.Schema, value Value) bool {
 	case Not:
 		return out.Not == nil && set(&out.Not, inPlace(c.Schema)[0])
 	case AnyOf:
-		return out.AnyOf == nil && set(&out.AnyOf, inPlace(c.Branches...))
+		return out.AnyOf == nil && set(&out.AnyOf, inPlace(v.contenders(c.Branches, value)...))
 	case OneOf:
-		return out.OneOf == nil && set(&out.OneOf, inPlace(c.Branches...))
+		return out.OneOf == nil && set(&out.OneOf, inPlace(v.contenders(c.Branches, value)...))
 	case Conditional:
 		if out.If != nil {
 			return false
@@ -158,6 +183,16 @@ func (v *Validator) add(c *Clause, out *jsonschema.Schema, value Value) bool {
 		out.If, out.Then, out.Else = parts[0], parts[1], parts[2]
 	}
 	return true
+}
+
+// contenders leaves out the branches of a very wide union that plainly reject the value.
+func (v *Validator) contenders(branches []*Schema, value Value) []*Schema {
+	const mostRestated = 64
+	if len(branches) <= mostRestated {
+		return branches
+	}
+	kept := slices.DeleteFunc(slices.Clone(branches), func(s *Schema) bool { return s.Accepts(value, v.budget) == No })
+	return append(kept, Of(OfType(0)))
 }
 
 func (v *Validator) addMembers(c *Clause, out *jsonschema.Schema, object map[string]Value) {

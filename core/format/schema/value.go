@@ -117,6 +117,9 @@ func AppendJSON(out []byte, value Value) []byte {
 	case bool:
 		return strconv.AppendBool(out, v)
 	case *big.Rat:
+		if v.IsInt() {
+			return v.Num().Append(out, 10)
+		}
 		digits, _ := v.FloatPrec() // every number here is a finite decimal
 		return append(out, v.FloatString(digits)...)
 	case []Value:
@@ -135,14 +138,17 @@ func AppendJSON(out []byte, value Value) []byte {
 	return append(out, "null"...)
 }
 
-// Size counts the values within a value, but not past the limit.
+// Size counts the values within a value, a long string as several, but not past the limit.
 func Size(value Value, limit int) int {
+	const lettersPerValue = 32
 	size := 1
 	count := func(inner Value) bool {
 		size += Size(inner, limit-size)
 		return size < limit
 	}
 	switch v := value.(type) {
+	case string:
+		size += len(v) / lettersPerValue
 	case []Value:
 		slices.Values(v)(count)
 	case map[string]Value:
@@ -191,3 +197,11 @@ func (e *Enum) Has(value Value) bool {
 
 // Place returns where a value of the set is written.
 func (e *Enum) Place(value Value) document.Node { return e.places[Identity(value)] }
+
+// Compare is [big.Rat.Cmp], without its allocations where both numbers are whole.
+func Compare(a, b *big.Rat) int {
+	if a.IsInt() && b.IsInt() {
+		return a.Num().Cmp(b.Num())
+	}
+	return a.Cmp(b)
+}

@@ -13,6 +13,7 @@ import (
 type alternative struct {
 	// whole is the branch in its context, and branch the branch alone.
 	whole, branch *schema.Schema
+	types         schema.Types
 	// twin is the alternative that it is paired with, and pair their comparison if they differ.
 	twin *alternative
 	pair *pair
@@ -57,7 +58,7 @@ func (v *visitor) choices() bool {
 		if choice[after] != nil && choice[after].Kind == schema.Conditional {
 			v.conditional(choice)
 		} else {
-			(&union{visitor: v, choice: choice}).compare()
+			(&union{visitor: v, choice: choice}).compare(len(paired) == 1)
 		}
 	}
 	return true
@@ -131,7 +132,8 @@ func (v *visitor) conditional(choice [2]*schema.Clause) {
 	}
 }
 
-func (u *union) compare() {
+// compare is told whether the union is the only choice that changed.
+func (u *union) compare(alone bool) {
 	for _, s := range bothSides {
 		if u.wholes[s] = u.with(s); u.choice[s] != nil {
 			u.wholes[s] = u.with(s, u.choice[s])
@@ -139,6 +141,7 @@ func (u *union) compare() {
 	}
 	for _, s := range bothSides {
 		u.alternatives[s] = u.split(s)
+		u.rivals[s] = newRivalry(u.alternatives[s])
 	}
 	u.match()
 	restructured := slices.ContainsFunc(slices.Concat(u.alternatives[:]...), func(a *alternative) bool { return a.twin == nil })
@@ -146,11 +149,12 @@ func (u *union) compare() {
 		if is.twin == nil {
 			continue
 		}
-		e := edge{from: u.visitor.pair, guarded: true, sites: [2]document.Node{is.twin.branch.Node, is.branch.Node}}
+		e := edge{from: u.visitor.pair, sites: [2]document.Node{is.twin.branch.Node, is.branch.Node}}
 		if restructured && !is.sure || schema.Find(is.twin.whole.Flat(), schema.InEnum) != nil {
 			e.around = u.wholes
 		}
 		if !u.identical(is.twin.branch, is.branch) || len(u.clauses[before])+len(u.clauses[after]) > 0 {
+			e.guarded = !alone || u.isContested(is) || u.choice[before] == nil || u.choice[after] == nil || u.choice[before].On != u.choice[after].On
 			is.pair = u.link(e, is.twin.whole, is.whole)
 			is.twin.pair = is.pair
 		}
@@ -172,7 +176,7 @@ func (u *union) split(s side) (alternatives []*alternative) {
 		if len(u.clauses[s]) > 0 {
 			a.whole = u.with(s, schema.Meeting(branch))
 		}
-		if a.whole.Types() != 0 {
+		if a.types = a.whole.Types(); a.types != 0 {
 			alternatives = append(alternatives, a)
 		}
 	}
@@ -187,7 +191,7 @@ func (u *union) split(s side) (alternatives []*alternative) {
 	}
 	for _, group := range []schema.Types{schema.String, schema.Number, schema.Boolean, schema.Null, schema.Array, schema.Object} {
 		if u.types[s]&^group == 0 {
-			return []*alternative{{whole: u.schemas[s], branch: u.schemas[s]}}
+			return []*alternative{{whole: u.schemas[s], branch: u.schemas[s], types: u.types[s]}}
 		}
 		add(u.ofType(s, group))
 	}
@@ -203,23 +207,23 @@ func (u *union) ofType(s side, types schema.Types) *schema.Schema {
 // unmatched states what came or went with an alternative that only one side has.
 func (u *union) unmatched(s side, a *alternative) {
 	other := u.wholes[s.other()]
-	if enum := schema.Find(a.whole.Flat(), schema.InEnum); enum != nil && a.whole.Types()&schema.Null == 0 {
+	if enum := schema.Find(a.whole.Flat(), schema.InEnum); enum != nil && a.types&schema.Null == 0 {
 		u.enumValues(s, u.wholes[s], enum, other)
 		if !slices.ContainsFunc(enum.Enum.Values, func(value schema.Value) bool { return u.accepts(other, value) == schema.Maybe }) {
 			return
 		}
 	}
-	f := &fact{aspect: "type", nodes: u.places, predicate: [...]string{"can no longer be ", "may now be "}[s] + a.whole.Types().String()}
-	f.only[s] = u.find(other, a.whole, u.wholes[s])
-	if place := a.branch.Node; place.Exists() && u.choice[s] != nil && a.whole.Types() != schema.Null {
+	f := &fact{aspect: "type", nodes: u.places, predicate: [...]string{"can no longer be ", "may now be "}[s] + a.types.String()}
+	f.only[s] = u.find(u.rivalsAsSchema(s.other(), a), a.whole, u.rivalsAsSchema(s, a))
+	if place := a.branch.Node; place.Exists() && u.choice[s] != nil && a.types != schema.Null {
 		f.kind, f.id, f.action = "Alternative", u.log.Name(place), [...]string{edit.Removed, edit.Added}[s]
 		f.subject, f.predicate = "Alternative "+edit.Quote(f.id), [...]string{"was removed", "was added"}[s]
 		f.nodes = [2]document.Node{}
 		f.nodes[s] = place
 	}
-	declares := a.whole.Types()&schema.Object != 0 && u.undeclaredBy(s.other(), a.whole) != nil
+	declares := a.types&schema.Object != 0 && u.undeclaredBy(s.other(), a.whole) != nil
 	switch {
-	case s == before && (declares || f.only[s].possible() && u.declaresWithin(a.whole, a.whole.Types())):
+	case s == before && (declares || f.only[s].possible() && u.declaresWithin(a.whole, a.types)):
 		f.policy = always(&declarationsRemoved)
 	case declares:
 		f.fallback = &propertyAdded

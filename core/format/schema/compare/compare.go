@@ -61,9 +61,9 @@ type Comparison struct {
 	// allowance bounds the steps of the whole comparison.
 	allowance int
 
-	anything     *schema.Schema
-	conjunctions map[string]*schema.Schema
-	pairs        map[pairKey]*pair
+	anything, anyObject *schema.Schema
+	conjunctions        map[string]*schema.Schema
+	pairs               map[pairKey]*pair
 	// queue holds every pair, nearest to a root first.
 	queue  []*pair
 	unions []*union
@@ -75,7 +75,8 @@ type Comparison struct {
 func New(ctx context.Context, log *edit.Log) *Comparison {
 	c := &Comparison{
 		ctx: ctx, log: log, budget: schema.NewBudget(ctx, 0), allowance: baseSteps,
-		anything: schema.Of(), conjunctions: map[string]*schema.Schema{}, pairs: map[pairKey]*pair{}, shows: [2]map[*pair]bool{{}, {}},
+		anything: schema.Of(), anyObject: schema.Of(schema.OfType(schema.Object)),
+		conjunctions: map[string]*schema.Schema{}, pairs: map[pairKey]*pair{}, shows: [2]map[*pair]bool{{}, {}},
 	}
 	for _, root := range log.Old.Files() {
 		c.allowance += stepsPerValue * root.Document().Size()

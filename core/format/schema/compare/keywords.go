@@ -27,7 +27,7 @@ func (v *visitor) keywords() {
 		f := &fact{aspect: aspect}
 		for _, s := range bothSides {
 			if clauses[s] != nil {
-				f.only[s.other()] = v.find(v.beyondSettled(clauses[s]), v.schemas[s.other()], v.withoutOwnProperties(s.other(), aspect))
+				f.only[s.other()] = v.find(v.beyondSettled(clauses[s]), v.schemas[s.other()], v.withoutOwnProperties(s.other(), clauses[s][0]))
 			}
 		}
 		v.describe(f, clauses)
@@ -72,7 +72,7 @@ func (c *Comparison) sameClause(a, b *schema.Clause) bool {
 	}
 	switch a.Kind {
 	case schema.Minimum, schema.Maximum, schema.MultipleOf:
-		return a.Number.Cmp(b.Number) == 0
+		return schema.Compare(a.Number, b.Number) == 0
 	case schema.InEnum:
 		return len(a.Enum.Values) == len(b.Enum.Values) && !slices.ContainsFunc(a.Enum.Values, func(value schema.Value) bool { return !b.Enum.Has(value) })
 	case schema.Note:
@@ -95,10 +95,14 @@ func (v *visitor) beyondSettled(clauses []*schema.Clause) *schema.Schema {
 	return schema.Of(clauses...)
 }
 
+func closesByEvaluation(c *schema.Clause) bool {
+	return c.Name == "unevaluatedProperties" && c.Node.IsFalse()
+}
+
 // withoutOwnProperties keeps the properties that only one side declares out of
 // the question of what is unevaluated. They are changes of their own.
-func (v *visitor) withoutOwnProperties(s side, aspect string) *schema.Schema {
-	if aspect != "unevaluatedProperties" {
+func (v *visitor) withoutOwnProperties(s side, rejecting *schema.Clause) *schema.Schema {
+	if !closesByEvaluation(rejecting) {
 		return v.anything
 	}
 	var absent []*schema.Clause
@@ -140,7 +144,7 @@ func aspectOf(c *schema.Clause) string {
 // applyPolicy looks for declared properties that came or went with the clauses:
 // in a branch, in a condition's outcome, or with the type that held them.
 func (v *visitor) applyPolicy(f *fact, clauses [2][]*schema.Clause) {
-	if f.aspect == "unevaluatedProperties" {
+	if slices.ContainsFunc(clauses[before], closesByEvaluation) && slices.ContainsFunc(clauses[after], closesByEvaluation) {
 		return
 	}
 	if v.undeclaredBy(after, schema.Of(clauses[before]...)) != nil {

@@ -38,7 +38,7 @@ func (u *union) match() {
 			if !u.budget.Spend(1) {
 				break
 			}
-			if !differ && was.whole.Types()&is.whole.Types() != 0 {
+			if !differ && was.types&is.types != 0 {
 				candidates = append(candidates, candidate{was, is, u.likeness(was.whole, is.whole)})
 			}
 		}

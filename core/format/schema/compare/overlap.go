@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"slices"
 
 	"umwelt/core/format/edit"
@@ -59,16 +58,21 @@ func spread(p *pair, s side) {
 // overlaps states, for each branch that is wider on side s, the values which the
 // other side accepts but which here fit that branch and another. It reports whether it found new ones.
 func (u *union) overlaps(s side) (found bool) {
-	if u.rivals[s] == nil {
-		u.rivals[s] = u.newRivalry(u.alternatives[s])
-	}
 	for _, a := range u.alternatives[s] {
 		isWider := a.twin == nil || !u.isExclusive(s.other()) || a.pair != nil && a.pair.has[s]
 		if a.checked || !isWider || !a.branch.Node.Exists() {
 			continue
 		}
 		a.checked = true
-		rivals := u.rivals[s].of(a)
+		var rivals []*schema.Schema
+		for rival := range u.rivals[s].of(a) {
+			// Past the budget, one rival is enough to leave the question undecided.
+			if rival != a && rival.branch.Node.Exists() {
+				if rivals = append(rivals, rival.branch); !u.budget.Spend(1) && u.refill().Left <= 0 {
+					break
+				}
+			}
+		}
 		if rivals == nil {
 			continue
 		}
@@ -91,62 +95,4 @@ func (u *union) overlaps(s side) (found bool) {
 		}
 	}
 	return found
-}
-
-// rivalry finds the branches that may fit the same value as a given one. Most
-// wide unions have a required property with other values in each branch, which
-// spares comparing every two.
-type rivalry struct {
-	byTag map[any][]*alternative
-	tags  map[*alternative][]schema.Value
-	// untagged holds the alternatives without such a property, and all every one.
-	untagged, all []*alternative
-}
-
-func (u *union) newRivalry(alternatives []*alternative) *rivalry {
-	tagged := func(a *alternative, name string) *schema.Enum {
-		if a.whole.Types() != schema.Object || !slices.ContainsFunc(a.whole.Flat(), func(c *schema.Clause) bool { return c.Kind == schema.Required && c.Name == name }) {
-			return nil
-		}
-		return listedValues(a.whole, name)
-	}
-	best := &rivalry{untagged: alternatives, all: alternatives}
-	objects := slices.IndexFunc(alternatives, func(a *alternative) bool { return a.whole.Types() == schema.Object })
-	if objects < 0 {
-		return best
-	}
-	for _, c := range alternatives[objects].whole.Flat() {
-		if c.Kind != schema.Property || !looksConstant(c.Schema) {
-			continue
-		}
-		r := &rivalry{byTag: map[any][]*alternative{}, tags: map[*alternative][]schema.Value{}, all: alternatives}
-		for _, a := range alternatives {
-			if r.tags[a] = cmp.Or(tagged(a, c.Name), &schema.Enum{}).Values; r.tags[a] == nil {
-				r.untagged = append(r.untagged, a)
-			}
-			for _, value := range r.tags[a] {
-				r.byTag[schema.Identity(value)] = append(r.byTag[schema.Identity(value)], a)
-			}
-		}
-		if len(r.byTag) > len(best.byTag) {
-			best = r
-		}
-	}
-	return best
-}
-
-func (r *rivalry) of(a *alternative) (rivals []*schema.Schema) {
-	candidates := r.all
-	if tags := r.tags[a]; tags != nil {
-		candidates = slices.Clip(r.untagged)
-		for _, value := range tags {
-			candidates = append(candidates, r.byTag[schema.Identity(value)]...)
-		}
-	}
-	for _, other := range candidates {
-		if other != a && other.branch.Node.Exists() && other.whole.Types()&a.whole.Types() != 0 {
-			rivals = append(rivals, other.branch)
-		}
-	}
-	return rivals
 }

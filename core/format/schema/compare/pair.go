@@ -58,8 +58,10 @@ type edge struct {
 	// root is set instead of a step at the top of a body, a parameter or a document.
 	root *Root
 	// wrap returns the schema of parent values that hold a value of s.
-	// It is nil where the value is the parent's value itself.
+	// It is for items and maps; with neither it nor property, the value is the parent's value itself.
 	wrap func(s *schema.Schema) *schema.Schema
+	// property is set where the value is that property of the parent's value.
+	property *string
 	// subtype leads to a variant that a discriminator selects, of which the parent's keywords say nothing.
 	subtype bool
 	// guarded is set if other keywords of the parent bear on the value.

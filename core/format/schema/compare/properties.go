@@ -83,7 +83,7 @@ func (v *visitor) property(p *property, maps [2][]*schema.Clause, guarded bool) 
 	oldDeclaration, newDeclaration := p.declaration(before), p.declaration(after)
 	values := [2]*schema.Schema{v.governing(p, before, maps), v.governing(p, after, maps)}
 	descend := func() {
-		e := edge{from: v.pair, guarded: guarded, wrap: func(s *schema.Schema) *schema.Schema { return schema.WithProperty(p.name, s) }}
+		e := edge{from: v.pair, guarded: guarded, property: &p.name}
 		for _, s := range bothSides {
 			if p.clauses[s] != nil {
 				e.sites[s] = p.clauses[s][0].Node

@@ -1,6 +1,9 @@
 package compare
 
 import (
+	"maps"
+	"slices"
+
 	"umwelt/core/change"
 	"umwelt/core/format/edit"
 	"umwelt/core/format/schema"
@@ -47,15 +50,24 @@ func (c *Comparison) isCovered(e *edge, child *pair, s side) bool {
 }
 
 func (e *edge) holding(s *schema.Schema) *schema.Schema {
-	if e.wrap == nil {
-		return s
+	switch {
+	case e.property != nil:
+		return schema.WithProperty(*e.property, s)
+	case e.wrap != nil:
+		return e.wrap(s)
 	}
-	return e.wrap(s)
+	return s
 }
 
 // smallWitness is the number of values past which a witness is shown without
 // its surroundings, where the format allows that.
 const smallWitness = 24
+
+// isWide reports whether a schema has so many branches that checking a value against it is slow.
+func isWide(s *schema.Schema) bool {
+	const mostBranches = 8
+	return slices.ContainsFunc(s.Clauses(), func(c *schema.Clause) bool { return len(c.Branches) > mostBranches })
+}
 
 // witness builds a value up from a pair towards a root, and has the validator confirm it.
 func (c *Comparison) witness(p *pair, s side, value proof) *change.Witness {
@@ -67,8 +79,11 @@ func (c *Comparison) witness(p *pair, s side, value proof) *change.Witness {
 	mustBeWhole := root.Context == ""
 	for steps := 0; p.parents[0].root == nil && !p.parents[0].subtype; steps++ {
 		e := p.parents[0]
+		if !mustBeWhole && !e.from.guarded && !e.guarded && isWide(e.from.schemas[s]) {
+			break
+		}
 		outer := c.lift(e, p, s, value.Value)
-		if outer.Status == solve.Found && steps < longestWay && (mustBeWhole || schema.Size(outer.Value, smallWitness+1) <= smallWitness) {
+		if outer.Status == solve.Found && steps < longestWay && (mustBeWhole && !solve.IsTooLarge(outer.Value) || schema.Size(outer.Value, smallWitness+1) <= smallWitness) {
 			p, value = e.from, outer
 			continue
 		}
@@ -90,7 +105,19 @@ func (c *Comparison) witness(p *pair, s side, value proof) *change.Witness {
 // lift finds a value of the parent that holds the child's value, and that only side s accepts.
 func (c *Comparison) lift(e *edge, child *pair, s side, value schema.Value) proof {
 	own, other := e.from.schemas[s], e.from.schemas[s.other()]
-	outer := c.find(nil, own, e.holding(schema.Of(schema.Among(value))))
+	var outer proof
+	switch {
+	case e.property != nil && !e.guarded:
+		// One example of the parent serves all its properties.
+		if outer = c.find(nil, own, c.anyObject); outer.Status == solve.Found {
+			object := maps.Clone(outer.Value.(map[string]schema.Value))
+			object[*e.property], outer.Value = value, object
+		}
+	case e.property == nil && e.wrap == nil && (!e.guarded || c.accepts(own, value) == schema.Yes):
+		outer = exhibit(value)
+	default:
+		outer = c.find(nil, own, e.holding(schema.Of(schema.Among(value))))
+	}
 	if outer.Status == solve.Found && (!e.guarded || c.accepts(other, outer.Value) == schema.No) {
 		return outer
 	}

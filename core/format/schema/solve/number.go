@@ -22,14 +22,14 @@ func (s *search) buildNumber(facts []term) Result {
 			step = leastCommonMultiple(step, c.Number)
 		case c.Kind != schema.Minimum && c.Kind != schema.Maximum:
 		case (c.Kind == schema.Minimum) != fact.negated:
-			if within.low == nil || c.Number.Cmp(within.low) > 0 {
+			if within.low == nil || schema.Compare(c.Number, within.low) > 0 {
 				within.low = c.Number
 			}
-		case within.high == nil || c.Number.Cmp(within.high) < 0:
+		case within.high == nil || schema.Compare(c.Number, within.high) < 0:
 			within.high = c.Number
 		}
 	}
-	if within.low != nil && within.high != nil && within.low.Cmp(within.high) >= 0 {
+	if within.low != nil && within.high != nil && schema.Compare(within.low, within.high) >= 0 {
 		return s.firstOf([]schema.Value{within.low}, facts)
 	}
 	if step != nil {
@@ -68,17 +68,22 @@ func (s *search) multipleOf(step *big.Rat, within interval, facts []term) Result
 	if round := roundBeyond(start); round != nil && s.firstOf([]schema.Value{round}, facts).Status == Found {
 		return found(round)
 	}
-	quotient := new(big.Rat).Quo(start, step)
-	up := new(big.Rat).Mul(step, new(big.Rat).SetInt(new(big.Int).Div(quotient.Num(), quotient.Denom())))
-	down := new(big.Rat).Sub(up, step)
-	for s.Budget.Spend(4) {
-		if (within.high != nil && up.Cmp(within.high) > 0) && (within.low != nil && down.Cmp(within.low) < 0) {
+	up := new(big.Rat).Quo(start, step)
+	up.Mul(step, up.SetInt(new(big.Int).Div(up.Num(), up.Denom())))
+	for down := up; s.Budget.Spend(4); {
+		isAbove, isBelow := within.high != nil && schema.Compare(up, within.high) > 0, within.low != nil && schema.Compare(down, within.low) < 0
+		if isAbove && isBelow {
 			return Result{}
 		}
 		if result := s.firstOf([]schema.Value{up, down}, facts); result.Status == Found {
 			return result
 		}
-		up, down = new(big.Rat).Add(up, step), new(big.Rat).Sub(down, step)
+		if !isAbove {
+			up = new(big.Rat).Add(up, step)
+		}
+		if !isBelow {
+			down = new(big.Rat).Sub(down, step)
+		}
 	}
 	return unknown
 }

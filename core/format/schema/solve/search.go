@@ -148,7 +148,11 @@ func (s *search) options(choice term, facts []term) iter.Seq[[]term] {
 				}
 				option := []term{meets(branch)}
 				if c.Kind == schema.OneOf {
-					option = append(option, fails(schema.Of(schema.Either(slices.Delete(slices.Clone(c.Branches), i, i+1)...))))
+					// Ruling out all the others is only worth it for a branch that can fit.
+					if s.explore(facts, nil, option).Status == Empty {
+						continue
+					}
+					option = append(option, fails(schema.Of(schema.Either(c.Branches[:i]...))), fails(schema.Of(schema.Either(c.Branches[i+1:]...))))
 				}
 				if !yield(option) {
 					return

@@ -35,6 +35,13 @@ func found(value schema.Value) Result { return Result{Found, value} }
 
 var unknown = Result{Status: Unknown}
 
+// IsTooLarge reports whether a value is past what a witness may be. Values share
+// their parts, so one can double in size with each level at no cost until it is written out.
+func IsTooLarge(value schema.Value) bool {
+	const mostValues = 20_000
+	return schema.Size(value, mostValues) == mostValues
+}
+
 // Solver remembers what it has worked out. It serves one goroutine.
 type Solver struct {
 	Budget *schema.Budget
@@ -122,6 +129,9 @@ func (s *Solver) solve(goal []term) Result {
 	m, since := &memo{open: true}, len(s.trail)
 	s.goals[key] = m
 	result := s.eachType(goal)
+	if IsTooLarge(result.Value) {
+		result = unknown
+	}
 	if m.assumed && result.Status != Empty {
 		s.forget(since, func(*memo) bool { return true })
 	}
