@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -102,7 +101,8 @@ func indexFrom(source string, offset int, c byte) int {
 func (b *builder) unescape(quoted string) span {
 	before := len(b.decoded)
 	if cap(b.decoded)-before < len(quoted) {
-		b.decoded = slices.Grow(b.decoded, before+len(quoted)) // append alone would grow by only a quarter
+		// Room that is never written to costs a large file nothing, and copying does.
+		b.decoded = append(make([]byte, 0, 2*before+len(quoted)+len(b.doc.source)/8), b.decoded...)
 	}
 	b.decoded, _ = jsontext.AppendUnquote(b.decoded, quoted) // the decoder has validated it
 	return b.decodedSince(before)

@@ -1,5 +1,7 @@
 package edit
 
+import "slices"
+
 // PairOff calls paired for the items that have the same identity, in their
 // order, and returns the others. The zero identity matches nothing.
 func PairOff[T any, K comparable](before, after []T, identity func(T) K, paired func(before, after T)) (oldRest, newRest []T) {
@@ -12,18 +14,19 @@ func PairOff[T any, K comparable](before, after []T, identity func(T) K, paired 
 	if len(before) == 0 || len(after) == 0 {
 		return before, after
 	}
-	waiting := make(map[K][]int, len(before))
-	for i, item := range before {
+	// first holds the earliest unpaired item of each identity, counted from 1, and next the one after an item.
+	first, next := make(map[K]int, len(before)), make([]int, len(before))
+	for i, item := range slices.Backward(before) {
 		if id := identity(item); id != none {
-			waiting[id] = append(waiting[id], i)
+			next[i], first[id] = first[id], i+1
 		}
 	}
 	taken := make([]bool, len(before))
 	for _, item := range after {
 		id := identity(item)
-		if queue := waiting[id]; len(queue) > 0 {
-			waiting[id], taken[queue[0]] = queue[1:], true
-			paired(before[queue[0]], item)
+		if i := first[id] - 1; i >= 0 {
+			first[id], taken[i] = next[i], true
+			paired(before[i], item)
 		} else {
 			newRest = append(newRest, item)
 		}

@@ -99,8 +99,8 @@ type diff struct {
 	*edit.Log
 	old, new *edition
 	schemas  *compare.Comparison
-	// sameDefaults is set if an operation that is written the same also means the same.
-	sameDefaults, sameSchemes bool
+	// These say whether the media types, security and servers of two operations mean the same if they are written the same.
+	sameDefaults, sameSchemes, sameHost bool
 	// serverChanges holds, for two lists of servers, the addresses that only the old and only the new one serves.
 	serverChanges map[[2]document.Node][2][]address
 }
@@ -114,13 +114,15 @@ func (d *description) ChangesTo(ctx context.Context, newer format.Contract) ([]c
 	log.Ignored = []document.Node{before.VersionPlace(), after.VersionPlace()}
 	run := &diff{Log: log, old: before, new: after, schemas: compare.New(ctx, log), serverChanges: map[[2]document.Node][2][]address{}}
 	run.sameSchemes = log.Identical(before.securitySchemes(), after.securitySchemes())
-	run.sameDefaults = before.Root.Get("consumes").Same(after.Root.Get("consumes")) && before.Root.Get("produces").Same(after.Root.Get("produces"))
+	run.sameDefaults = run.sameAtTop("consumes") && run.sameAtTop("produces")
 	if run.operations() == 0 {
 		plainOld, plainNew := schema.NewReader(before.Bundle, "", false), schema.NewReader(after.Bundle, "", true)
 		run.schemas.AddLibrary(plainOld, plainNew, compare.Flows(d.direction, format.Both), before.namedSchemas(), after.namedSchemas())
 	}
 	return run.schemas.Changes()
 }
+
+func (d *diff) sameAtTop(key string) bool { return d.old.Root.Get(key).Same(d.new.Root.Get(key)) }
 
 func (d *description) namedSchemas() (all []document.Node) {
 	for _, section := range []document.Node{d.Root.Get("components").Get("schemas"), d.Root.Get("definitions")} {

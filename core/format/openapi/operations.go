@@ -13,12 +13,15 @@ import (
 // operation is one method of a path, a webhook or a callback.
 type operation struct {
 	// name is what reports call it, and identity what pairs it.
-	name, identity string
+	name     string
+	identity route
 	// path is the template, if it is under paths.
 	path string
 	// item is the path item around it, and referrer the one with the $ref to that.
 	node, item, referrer document.Node
 }
+
+type route struct{ method, target string }
 
 // shared returns a field of the path item.
 func (o operation) shared(key string) document.Node {
@@ -59,8 +62,10 @@ func (d *diff) operationList(before, after []operation, outer *exchange) {
 		x.compare()
 	}
 	// Templates that differ only in their names are rare, but real descriptions have them.
-	before, after = edit.PairOff(before, after, func(o operation) [2]string { return [2]string{o.identity, o.name} }, paired)
-	before, after = edit.PairOff(before, after, func(o operation) string { return o.identity }, paired)
+	if d.old.prefix == d.new.prefix {
+		before, after = edit.PairOff(before, after, func(o operation) string { return o.name }, paired)
+	}
+	before, after = edit.PairOff(before, after, func(o operation) route { return o.identity }, paired)
 	for _, was := range before {
 		d.RecordRemoval(&operationRemoved, "Operation", was.name, was.node, affects(was))
 	}
@@ -69,11 +74,11 @@ func (d *diff) operationList(before, after []operation, outer *exchange) {
 	}
 }
 
-func (e *edition) operationsOf(referrer document.Node, name, identity, path string) (all []operation) {
+func (e *edition) appendOperations(all []operation, referrer document.Node, name, target, path string) []operation {
 	item := e.Follow(referrer)
 	add := func(method string, node document.Node) {
 		if node = e.Follow(node); node.Kind() == document.Object {
-			all = append(all, operation{method + " " + name, method + " " + identity, path, node, item, referrer})
+			all = append(all, operation{method + " " + name, route{method, target}, path, node, item, referrer})
 		}
 	}
 	for _, holder := range slices.Compact([]document.Node{referrer, item}) {
@@ -90,10 +95,12 @@ func (e *edition) operationsOf(referrer document.Node, name, identity, path stri
 }
 
 func (e *edition) paths() (all []operation) {
-	for path, item := range e.Follow(e.Root.Get("paths")).Members() {
+	paths := e.Follow(e.Root.Get("paths"))
+	all = make([]operation, 0, 2*paths.Len())
+	for path, item := range paths.Members() {
 		if !strings.HasPrefix(path, "x-") {
 			shape, _ := template(e.prefix + path)
-			all = append(all, e.operationsOf(item, path, shape, path)...)
+			all = e.appendOperations(all, item, path, shape, path)
 		}
 	}
 	return all
@@ -102,7 +109,7 @@ func (e *edition) paths() (all []operation) {
 func (e *edition) webhooks() (all []operation) {
 	// Before 3.1, the same section is a common extension.
 	for name, item := range e.Follow(cmp.Or(e.Root.Get("webhooks"), e.Root.Get("x-webhooks"))).Members() {
-		all = append(all, e.operationsOf(item, "webhook "+name, name, "")...)
+		all = e.appendOperations(all, item, "webhook "+name, name, "")
 	}
 	return all
 }
@@ -112,7 +119,7 @@ func (e *edition) callbacks(owner operation) (all []operation) {
 	for _, callback := range owner.node.Get("callbacks").Members() {
 		for expression, item := range e.Follow(callback).Members() {
 			if !strings.HasPrefix(expression, "x-") {
-				all = append(all, e.operationsOf(item, "callback "+expression+" of "+rootName(owner), expression, "")...)
+				all = e.appendOperations(all, item, "callback "+expression+" of "+rootName(owner), expression, "")
 			}
 		}
 	}

@@ -131,10 +131,14 @@ func (d *diff) alignPrefixes() {
 	if before != after && matches(before, after) > matches("", "") {
 		d.old.prefix, d.new.prefix = before, after
 	}
+	d.sameHost = d.old.prefix == d.new.prefix && d.sameAtTop("host") && d.sameAtTop("basePath")
 }
 
 func (x *exchange) servers() {
 	lists := [2]document.Node{x.old.serverList(x.was), x.new.serverList(x.is)}
+	if x.sameHost && x.Identical(lists[0], lists[1]) {
+		return
+	}
 	difference, known := x.serverChanges[lists]
 	if !known {
 		var addresses [2][]address

@@ -169,6 +169,9 @@ type visitor struct {
 func (v *visitor) take(s side, matches func(*schema.Clause) bool) (taken []*schema.Clause) {
 	v.clauses[s] = slices.DeleteFunc(v.clauses[s], func(c *schema.Clause) bool {
 		if matches(c) {
+			if taken == nil {
+				taken = make([]*schema.Clause, 0, len(v.clauses[s]))
+			}
 			taken = append(taken, c)
 			return true
 		}
@@ -181,17 +184,25 @@ func ofKind(kinds ...schema.Kind) func(*schema.Clause) bool {
 	return func(c *schema.Clause) bool { return slices.Contains(kinds, c.Kind) }
 }
 
+// wrapped returns the one reference in a schema that only adds notes or null to it, and else nil.
+func wrapped(s *schema.Schema) *schema.Clause {
+	clauses := s.Clauses()
+	isMore := func(c *schema.Clause) bool { return c.Kind != schema.Note || c.Name == "discriminator" }
+	if len(clauses) == 0 || clauses[0].Kind != schema.All || slices.ContainsFunc(clauses[1:], isMore) {
+		return nil
+	}
+	return clauses[0]
+}
+
 // wrappers handles two schemas that only add notes, or null, to one reference
 // each. Going on to the targets lets all their users share one pair.
 func (v *visitor) wrappers() bool {
 	var targets [2]*schema.Clause
 	for _, s := range bothSides {
-		v.clauses[s] = slices.Clone(v.schemas[s].Clauses())
-		inner := v.take(s, func(c *schema.Clause) bool { return c.Kind != schema.Note || c.Name == "discriminator" })
-		if len(inner) != 1 || inner[0].Kind != schema.All {
+		if targets[s] = wrapped(v.schemas[s]); targets[s] == nil {
 			return false
 		}
-		targets[s] = inner[0]
+		v.clauses[s] = slices.Clone(v.schemas[s].Clauses()[1:])
 	}
 	if targets[before].On != targets[after].On || !slices.EqualFunc(v.clauses[before], v.clauses[after], func(a, b *schema.Clause) bool { return a.Name == b.Name }) {
 		return false

@@ -32,6 +32,7 @@ func (v *visitor) properties() {
 	if v.types[before]&v.types[after]&schema.Object == 0 {
 		return
 	}
+	v.dropUnchangedProperties()
 	var order []*property
 	byName := make(map[string]*property, len(v.clauses[after]))
 	var maps [2][]*schema.Clause
@@ -69,6 +70,32 @@ func (v *visitor) properties() {
 		})
 	}
 	v.maps(maps, guarded)
+}
+
+// dropUnchangedProperties is a short cut for the usual object, which has no
+// allOf and no map, and of whose many properties only a few changed.
+func (v *visitor) dropUnchangedProperties() {
+	for _, s := range bothSides {
+		if !v.schemas[s].Written() || slices.ContainsFunc(v.schemas[s].Clauses(), ofKind(schema.All, schema.OtherValues)) {
+			return
+		}
+	}
+	name := func(c *schema.Clause) string { return c.Name }
+	changed := map[string]bool{}
+	for _, kind := range []schema.Kind{schema.Property, schema.Required} {
+		var kept [2][]*schema.Clause
+		gone, added := edit.PairOff(v.take(before, ofKind(kind)), v.take(after, ofKind(kind)), name, func(was, is *schema.Clause) {
+			if changed[is.Name] || kind == schema.Property && (was.Hidden != is.Hidden || !v.identical(was.Schema, is.Schema)) {
+				kept[before], kept[after] = append(kept[before], was), append(kept[after], is)
+			}
+		})
+		for s, rest := range [2][]*schema.Clause{append(kept[before], gone...), append(kept[after], added...)} {
+			v.clauses[s] = append(v.clauses[s], rest...)
+			for _, c := range rest {
+				changed[c.Name] = true
+			}
+		}
+	}
 }
 
 // isGuarded reports whether the parts of a value depend on each other here.

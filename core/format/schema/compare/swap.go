@@ -40,11 +40,11 @@ func (c *Comparison) sharedAlong(s *schema.Schema) (chain []document.Node) {
 		if c.isShared(s.Node) {
 			chain = append(chain, s.Node)
 		}
-		inner := slices.IndexFunc(s.Clauses(), func(c *schema.Clause) bool { return c.Kind != schema.Note })
-		if inner < 0 || s.Clauses()[inner].Kind != schema.All || slices.ContainsFunc(s.Clauses()[inner+1:], func(c *schema.Clause) bool { return c.Kind != schema.Note }) {
+		inner := wrapped(s)
+		if inner == nil {
 			break
 		}
-		s = s.Clauses()[inner].Schema
+		s = inner.Schema
 	}
 	return chain
 }

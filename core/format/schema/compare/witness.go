@@ -59,9 +59,11 @@ func (e *edge) holding(s *schema.Schema) *schema.Schema {
 	return s
 }
 
-// smallWitness is the number of values past which a witness is shown without
-// its surroundings, where the format allows that.
-const smallWitness = 24
+// isSmall says whether a witness is shown with its surroundings, where the format leaves the choice.
+func isSmall(value schema.Value) bool {
+	const tooMany = 25
+	return schema.Size(value, tooMany) < tooMany
+}
 
 // isWide reports whether a schema has so many branches that checking a value against it is slow.
 func isWide(s *schema.Schema) bool {
@@ -79,11 +81,11 @@ func (c *Comparison) witness(p *pair, s side, value proof) *change.Witness {
 	mustBeWhole := root.Context == ""
 	for steps := 0; p.parents[0].root == nil && !p.parents[0].subtype; steps++ {
 		e := p.parents[0]
-		if !mustBeWhole && !e.from.guarded && !e.guarded && isWide(e.from.schemas[s]) {
+		if !mustBeWhole && !p.guarded && (!isSmall(value.Value) || isWide(e.from.schemas[s])) {
 			break
 		}
 		outer := c.lift(e, p, s, value.Value)
-		if outer.Status == solve.Found && steps < longestWay && (mustBeWhole && !solve.IsTooLarge(outer.Value) || schema.Size(outer.Value, smallWitness+1) <= smallWitness) {
+		if outer.Status == solve.Found && steps < longestWay && (mustBeWhole && !solve.IsTooLarge(outer.Value) || isSmall(outer.Value)) {
 			p, value = e.from, outer
 			continue
 		}

@@ -22,6 +22,7 @@ func Find(q Query, spend func(steps int) bool) (text string, found, decided bool
 	s := search{query: q}
 	for _, p := range slices.Concat(q.Matching, q.NotMatching) {
 		s.programs = append(s.programs, p.automaton())
+		s.visited = make([]int, max(len(s.visited), len(p.automaton().Inst)))
 	}
 	alphabet := alphabetOf(s.programs)
 	// Breadth first through the product of the automata, each determinised on the way.
@@ -41,9 +42,11 @@ func Find(q Query, spend func(steps int) bool) (text string, found, decided bool
 				return "", false, false
 			}
 			s.work = 0
-			if key := next.key(q.MinLength); !seen[key] && s.viable(next) {
-				seen[key] = true
-				queue = append(queue, next)
+			if !s.viable(next) {
+				continue
+			}
+			if key := next.key(q.MinLength); !seen[key] {
+				queue, seen[key] = append(queue, next), true
 			}
 		}
 	}
@@ -54,6 +57,10 @@ type search struct {
 	query    Query
 	programs []*syntax.Prog
 	work     int
+	// visited holds, for each instruction, the last round of advance that met it.
+	visited []int
+	round   int
+	pending []uint32
 }
 
 // state is where every automaton stands after a string.
@@ -121,14 +128,14 @@ func (s *search) step(at *state, letter rune) *state {
 
 func (s *search) advance(program *syntax.Prog, threads []uint32, context syntax.EmptyOp, letter rune) (next []uint32, matched bool) {
 	// A match may start at any letter.
-	pending := append(slices.Clone(threads), uint32(program.Start))
-	visited := map[uint32]bool{}
+	pending := append(append(s.pending[:0], threads...), uint32(program.Start))
+	s.round++
 	for len(pending) > 0 {
 		pc := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; visited[pc] {
+		if pending = pending[:len(pending)-1]; s.visited[pc] == s.round {
 			continue
 		}
-		visited[pc] = true
+		s.visited[pc] = s.round
 		s.work++
 		switch instruction := &program.Inst[pc]; instruction.Op {
 		case syntax.InstMatch:
@@ -148,6 +155,7 @@ func (s *search) advance(program *syntax.Prog, threads []uint32, context syntax.
 			}
 		}
 	}
+	s.pending = pending
 	slices.Sort(next)
 	return slices.Compact(next), false
 }

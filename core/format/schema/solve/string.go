@@ -19,6 +19,9 @@ func (s *search) buildString(facts []term) Result {
 	if exact.MinLength, exact.MaxLength = sizes(facts); exact.MinLength > exact.MaxLength {
 		return Result{}
 	}
+	if len(facts) == 1 && !facts[0].negated && facts[0].clause.FormatSample() != "" {
+		return found(facts[0].clause.FormatSample())
+	}
 	var excluded []string
 	var likely regular.Query
 	for _, fact := range facts {
