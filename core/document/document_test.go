@@ -102,11 +102,11 @@ func TestLargeContainersAreIndexed(t *testing.T) {
 }
 
 func bomb(level string) string {
-	text := "a0: &a0 {k: x}\n"
+	text := []byte("a0: &a0 {k: x}\n")
 	for i := 1; i < 30; i++ {
-		text += fmt.Sprintf("a%d: &a%[1]d "+level+"\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
+		text = fmt.Appendf(text, "a%d: &a%[1]d "+level+"\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
-	return text
+	return string(text)
 }
 
 func TestBadInput(t *testing.T) {

@@ -2,6 +2,7 @@ package document
 
 import (
 	"iter"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,9 +23,7 @@ func (n Node) childIndex() *childIndex {
 	index := &childIndex{items: slices.Collect(n.Items())}
 	if n.Kind() == Object {
 		index.members = make(map[string]Node, n.Len())
-		for key, member := range n.Members() {
-			index.members[key] = member
-		}
+		maps.Insert(index.members, n.Members())
 	}
 	n.doc.children.Store(n.index, index)
 	return index

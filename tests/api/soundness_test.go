@@ -147,7 +147,7 @@ func (g generator) addKeyword(schema map[string]any, depth int) {
 		"uniqueItems":       func() any { return true },
 		"dependentRequired": func() any { return map[string]any{g.name(): []string{g.name()}} },
 	}
-	for _, bound := range strings.Fields("minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength minItems maxItems minProperties maxProperties minContains maxContains") {
+	for bound := range strings.FieldsSeq("minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength minItems maxItems minProperties maxProperties minContains maxContains") {
 		leaves[bound] = func() any { return g.IntN(4) }
 	}
 	branches := map[string]func() any{
@@ -156,10 +156,10 @@ func (g generator) addKeyword(schema map[string]any, depth int) {
 		"dependentSchemas":  func() any { return map[string]any{g.name(): inner()} },
 		"$ref":              func() any { return pick(g, "#/$defs/one", "#/$defs/two") },
 	}
-	for _, list := range strings.Fields("allOf anyOf oneOf prefixItems") {
+	for list := range strings.FieldsSeq("allOf anyOf oneOf prefixItems") {
 		branches[list] = func() any { return []any{inner(), inner(), inner()}[:2+g.IntN(2)] }
 	}
-	for _, single := range strings.Fields("not if then else items contains additionalProperties propertyNames unevaluatedProperties unevaluatedItems") {
+	for single := range strings.FieldsSeq("not if then else items contains additionalProperties propertyNames unevaluatedProperties unevaluatedItems") {
 		branches[single] = inner
 	}
 	keywords := leaves

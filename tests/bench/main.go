@@ -16,9 +16,10 @@ import (
 // suites is filled by each suite's own file.
 var suites = map[string]func(*bench) error{}
 
-func suite(name string, run func(*bench) error) bool {
+// suite returns a value only so that a package-level variable can call it.
+func suite(name string, run func(*bench) error) struct{} {
 	suites[name] = run
-	return true
+	return struct{}{}
 }
 
 // skipped is what a suite returns when it lacks something.

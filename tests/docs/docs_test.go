@@ -70,11 +70,11 @@ func TestCommandsPrintWhatThePagesShow(t *testing.T) {
 			if err := os.CopyFS(filepath.Join(folder, "docs"), os.DirFS(testenv.Root("docs"))); err != nil {
 				t.Fatal(err)
 			}
-			script := "exec 2>&1\n"
+			script := []string{"exec 2>&1"}
 			for _, s := range steps {
-				script += strings.Replace(s.command, "./build.sh run", "umwelt", 1) + "printf '" + separator + "'\n"
+				script = append(script, strings.Replace(s.command, "./build.sh run", "umwelt", 1), "printf '"+separator+"'")
 			}
-			shell := exec.Command("sh", "-c", script)
+			shell := exec.Command("sh", "-c", strings.Join(script, "\n"))
 			shell.Dir, shell.Env = folder, []string{
 				"PATH=" + testenv.Built(t, "bin") + ":" + os.Getenv("PATH"), "HOME=" + t.TempDir(),
 				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",

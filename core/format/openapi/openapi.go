@@ -98,7 +98,9 @@ type edition struct {
 type diff struct {
 	*edit.Log
 	old, new *edition
+	ctx      context.Context
 	schemas  *compare.Comparison
+	pending  []func()
 	// These say whether the media types, security and servers of two operations mean the same if they are written the same.
 	sameDefaults, sameSchemes, sameHost bool
 	// serverChanges holds, for two lists of servers, the addresses that only the old and only the new one serves.
@@ -112,7 +114,7 @@ func (d *description) ChangesTo(ctx context.Context, newer format.Contract) ([]c
 	before, after := editionOf(d, false), editionOf(newer.(*description), true)
 	log := edit.NewLog(before.Bundle, after.Bundle)
 	log.Ignored = []document.Node{before.VersionPlace(), after.VersionPlace()}
-	run := &diff{Log: log, old: before, new: after, schemas: compare.New(ctx, log), serverChanges: map[[2]document.Node][2][]address{}}
+	run := &diff{Log: log, ctx: ctx, old: before, new: after, schemas: compare.New(ctx, log), serverChanges: map[[2]document.Node][2][]address{}}
 	run.sameSchemes = log.Identical(before.securitySchemes(), after.securitySchemes())
 	run.sameDefaults = run.sameAtTop("consumes") && run.sameAtTop("produces")
 	if run.operations() == 0 {

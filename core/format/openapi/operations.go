@@ -46,6 +46,9 @@ func (d *diff) operations() int {
 	d.operationList(before, after, &exchange{diff: d, request: compare.Input})
 	oldHooks, newHooks := d.old.webhooks(), d.new.webhooks()
 	d.operationList(oldHooks, newHooks, &exchange{diff: d, request: compare.Output})
+	for i := 0; i < len(d.pending) && d.ctx.Err() == nil; i++ {
+		d.pending[i]()
+	}
 	return len(before) + len(after) + len(oldHooks) + len(newHooks)
 }
 
@@ -175,5 +178,6 @@ func (x *exchange) callbacks() {
 		inner.entered = map[[2]document.Node]bool{}
 	}
 	inner.entered[[2]document.Node{x.was.node, x.is.node}] = true
-	x.operationList(before, after, &inner)
+	// Callbacks can chain without end through references, so they are queued, not recursed into.
+	x.pending = append(x.pending, func() { x.operationList(before, after, &inner) })
 }

@@ -25,7 +25,13 @@ func (w *reading) unevaluated() {
 	if !properties.Exists() && !items.Exists() {
 		return
 	}
-	routes, ok := routesThrough(&Schema{Node: w.node, clauses: w.clauses}, map[*Schema]bool{})
+	// Finding the routes reads the subschemas, which may have to find theirs.
+	var routes []route
+	ok := w.nesting < mostRoutes
+	if w.nesting++; ok {
+		routes, ok = routesThrough(&Schema{Node: w.node, clauses: w.clauses}, map[*Schema]bool{})
+	}
+	w.nesting--
 	for _, keyword := range []document.Node{properties, items} {
 		on, leftOver := Object, w.leftOverProperties
 		if keyword == items {

@@ -19,6 +19,8 @@ type Reader struct {
 	shared   map[scoped]*Schema
 	scopes   map[scope]*scope
 	patterns map[string]*regular.Pattern
+	// nesting counts the schemas whose reading waits for that of another.
+	nesting int
 }
 
 type scoped struct {
@@ -34,7 +36,7 @@ type scope struct {
 
 // NewReader returns a reader. HiddenBy is "readOnly" for requests, "writeOnly" for responses, and else "".
 func NewReader(b *bundle.Bundle, hiddenBy string, newer bool) *Reader {
-	return &Reader{b, hiddenBy, newer, map[scoped]*Schema{}, map[scope]*scope{}, map[string]*regular.Pattern{}}
+	return &Reader{b, hiddenBy, newer, map[scoped]*Schema{}, map[scope]*scope{}, map[string]*regular.Pattern{}, 0}
 }
 
 // Schema returns the schema written at n. An absent one accepts every value.

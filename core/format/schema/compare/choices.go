@@ -149,7 +149,7 @@ func (u *union) compare(alone bool) {
 		if is.twin == nil {
 			continue
 		}
-		e := edge{from: u.visitor.pair, sites: [2]document.Node{is.twin.branch.Node, is.branch.Node}}
+		e := edge{from: u.pair, sites: [2]document.Node{is.twin.branch.Node, is.branch.Node}}
 		if restructured && !is.sure || schema.Find(is.twin.whole.Flat(), schema.InEnum) != nil {
 			e.around = u.wholes
 		}

@@ -49,6 +49,8 @@ const (
 	stepsPerQuestion = 400_000
 	baseSteps        = 8_000_000
 	stepsPerValue    = 40
+	// mostPairs also bounds the depth of the recursion that finds the operations above a pair.
+	mostPairs = 1_000_000
 )
 
 // Comparison collects roots, and then compares them all.

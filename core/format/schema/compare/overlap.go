@@ -24,7 +24,7 @@ func (c *Comparison) checkOverlaps() {
 			for _, s := range bothSides {
 				if u.isExclusive(s) && u.overlaps(s) {
 					found = true
-					spread(u.visitor.pair, s.other())
+					spread(u.pair, s.other())
 				}
 			}
 		}

@@ -122,7 +122,7 @@ func (c *Comparison) conjunction(parts []*schema.Schema) *schema.Schema {
 // visit compares one pair.
 func (c *Comparison) visit(p *pair) {
 	v := &visitor{Comparison: c, pair: p}
-	if c.refill().Left <= 0 {
+	if c.refill().Left <= 0 || len(c.queue) > mostPairs {
 		v.state(&fact{aspect: "schema", predicate: "changed", nodes: p.places, only: [2]proof{exhausted, exhausted}})
 		return
 	}
