@@ -3,6 +3,8 @@
 
 abi=$(sed -n 's/^#define UMWELT_ABI_VERSION //p' "$root/include/umwelt.h")
 version=$(sed -n 's/^\tVersion = "\(.*\)"$/\1/p' "$root/core/engine/engine.go")
+# The linker strips the debugging data, so the compiler need not write it.
+lean=(-trimpath -gcflags=all=-dwarf=false)
 
 # A platform is named as in .NET and Node: linux-x64, linux-arm64, win-x64, osx-arm64.
 host_platform() {
@@ -30,7 +32,7 @@ compiler_for() {
 build_cli() {
   local name=umwelt
   [[ $1 != win-* ]] || name=umwelt.exe
-  CGO_ENABLED=0 go_for "$1" go build -C "$root" -trimpath -ldflags '-s -w' -o "$2/bin/$name" ./bindings/cli
+  CGO_ENABLED=0 go_for "$1" go build -C "$root" "${lean[@]}" -ldflags '-s -w' -o "$2/bin/$name" ./bindings/cli
 }
 
 # build_library PLATFORM PREFIX
@@ -48,7 +50,7 @@ build_library() {
       ;;
     win-*) file=libumwelt.dll flags="\"-Wl,--out-implib,$work/libumwelt.dll.a\"" ;;
   esac
-  go_with_overlay "$1" "$work" -trimpath -buildmode=c-shared -ldflags "-s -w '-extldflags=$flags'" -o "$work/$file" ./capi
+  go_with_overlay "$1" "$work" "${lean[@]}" -buildmode=c-shared -ldflags "-s -w '-extldflags=$flags'" -o "$work/$file" ./capi
   if [[ $1 == win-* ]]; then
     install -C "$work/$file" "$2/bin"
     install -C -m 644 "$work/libumwelt.dll.a" "$2/lib"

@@ -43,21 +43,17 @@ type answer struct{ Result, Error any }
 // dialect is a program that answers envelopes, one a line, and how to talk to it.
 type dialect struct {
 	host      hosts.Host
-	arguments func(s script) []string
+	configure func(script, *exec.Cmd)
 	// prefix goes before each envelope.
 	prefix string
 }
 
-func optionsAsJSON(s script) []string { return []string{encode(s.Options)} }
+func optionsAsJSON(s script, command *exec.Cmd) {
+	command.Args = append(command.Args, encode(s.Options))
+}
 
-func optionsAsFlags(s script) (flags []string) {
-	for _, catalog := range s.Options.Catalogs {
-		flags = append(flags, "--catalog", catalog)
-	}
-	if s.Options.Store != "" {
-		flags = append(flags, "--store", s.Options.Store)
-	}
-	return flags
+func optionsAsVariables(s script, command *exec.Cmd) {
+	command.Env = append(command.Env, "UMWELT_CATALOGS="+strings.Join(s.Options.Catalogs, ","), "UMWELT_STORE="+s.Options.Store)
 }
 
 var bindings = map[string]func(*testing.T) dialect{
@@ -77,7 +73,7 @@ var bindings = map[string]func(*testing.T) dialect{
 
 func TestEveryInterfaceGivesTheSameAnswers(t *testing.T) {
 	scripts, reference := readScripts(t), map[string][]answer{}
-	serve := dialect{hosts.Host{testenv.Built(t, "bin", "umwelt"), "serve"}, optionsAsFlags, ""}
+	serve := dialect{hosts.Host{testenv.Built(t, "bin", "umwelt"), "serve"}, optionsAsVariables, ""}
 	for file, s := range scripts {
 		reference[file] = serve.play(t, s)
 		t.Run("serve/"+file, func(t *testing.T) { checkExpectations(t, s, reference[file]) })
@@ -120,8 +116,9 @@ func readScripts(t *testing.T) map[string]script {
 
 // play waits for each answer before it makes the next call.
 func (d dialect) play(t *testing.T, s script) []answer {
-	command := d.host.Command(hosts.Within(t, 2*time.Minute), d.arguments(s)...)
-	command.Dir, command.Stderr, command.Env = t.TempDir(), t.Output(), append(command.Env, "UMWELT_CATALOGS=")
+	command := d.host.Command(hosts.Within(t, 2*time.Minute))
+	command.Dir, command.Stderr = t.TempDir(), t.Output()
+	d.configure(s, command)
 	input, _ := command.StdinPipe() // Start fails if these do
 	output, _ := command.StdoutPipe()
 	must(t, os.CopyFS(command.Dir, os.DirFS(testenv.Root("docs", "examples"))))

@@ -3,7 +3,7 @@ using System.Runtime.CompilerServices;
 // Does everything at once that is known to kill a .NET process with Go in it.
 static class Soak
 {
-    static readonly UmweltEngine Engine = UmweltEngine.Open();
+    static readonly UmweltEngine Engine = UmweltEngine.Open(new() { Store = "soak.umw" });
     static volatile object? nothing = null;
     static volatile int zero = 0;
 
@@ -12,7 +12,7 @@ static class Soak
         Engine.Hello();
         (string Name, int Threads, Action Step)[] jobs =
         [
-            ("calls", 8, Call), ("calls from git", 1, CallFromGit), ("calls over HTTP", 1, () => CallOverHttp(catalog)),
+            ("calls", 8, Call), ("calls from git", 1, CallFromGit), ("imports over HTTP", 2, () => Import(catalog)),
             ("collections", 1, Collect), ("exceptions", 2, Fault), ("threads", 1, ChurnThreads), ("process bursts", 1, StartProcesses),
         ];
         var clock = Stopwatch.StartNew();
@@ -38,7 +38,8 @@ static class Soak
 
     static void CallFromGit() => Check(Engine.ClassifyAsync(FromGit).Result.Level == Level.Major);
 
-    static void CallOverHttp(string catalog) => Check(Engine.Resolve(new() { Catalogs = [catalog], Dependencies = ["Meter-[1.0,2.0)"] }).Versions["Meter"] == "1.0.0");
+    static void Import(string catalog) =>
+        Check(Engine.TenantImport(new() { Catalogs = [catalog], Tenant = $"t{Guid.NewGuid():N}", Model = "Meter-1.0.0" }).Installed == "1.0.0");
 
     static void Collect()
     {

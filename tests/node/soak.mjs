@@ -6,12 +6,12 @@ import { promisify } from "node:util";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import { fromGit, open, pair } from "./common.mjs";
 
-const engine = open();
+const engine = open({ store: "soak.umw" });
 const classify = async (request) => assert.equal((await engine.classify(request)).level, "major");
 
-async function callOverHttp() {
-  const { versions } = await engine.resolve({ catalogs: [process.argv[3]], dependencies: ["Meter-[1.0,2.0)"] });
-  assert.equal(versions.Meter, "1.0.0");
+async function importOverHttp(round) {
+  const { decision } = await engine.tenant.import({ catalogs: [process.argv[3]], tenant: `t${round}`, model: "Meter-1.0.0" });
+  assert.equal(decision, "imported");
 }
 
 async function runWorker(round) {
@@ -51,7 +51,7 @@ if (isMainThread) {
   const counts = await Promise.all([
     repeat("calls", 1000, () => classify(pair)),
     repeat("calls from git", 4, () => classify(fromGit)),
-    repeat("calls over HTTP", 4, callOverHttp),
+    repeat("imports over HTTP", 4, importOverHttp),
     repeat("workers", 2, runWorker),
     repeat("process bursts", 1, runChildren),
   ]);
