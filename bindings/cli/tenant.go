@@ -22,7 +22,8 @@ the tenant.`,
 		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
 	command.AddCommand(a.tenantImport(), a.tenantApply(), a.tenantFixAll(), a.tenantStatus(), a.tenantConfirm(), a.tenantMetrics(), a.tenantMigrate())
-	a.addStore(command)
+	hidePasswords(command)
+	cobra.OnInitialize(a.readStore)
 	return command
 })
 

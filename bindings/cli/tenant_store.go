@@ -8,17 +8,21 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"umwelt/core/store"
 )
 
-// addStore gives a command and those below it the --store flag, and keeps
-// a URL that was typed in the wrong place out of their error messages.
-func (a *app) addStore(command *cobra.Command) {
-	command.PersistentFlags().StringVar(&a.options.Store, "store", "", "a .umw `file or postgres:// URL` that holds the tenants (default $UMWELT_STORE)")
-	cobra.OnInitialize(func() {
-		a.options.Store = store.WithDefaults(cmp.Or(a.options.Store, os.Getenv("UMWELT_STORE")), postgresDefaults())
-	})
+// storeFlag is on every command, since serve needs it too.
+var storeFlag = pflag.String("store", "", "a .umw `file or postgres:// URL` that holds the tenants (default $UMWELT_STORE)")
+
+func (a *app) readStore() {
+	a.options.Store = store.WithDefaults(cmp.Or(*storeFlag, os.Getenv("UMWELT_STORE")), postgresDefaults())
+}
+
+// hidePasswords keeps a URL that was typed in the wrong place out of the error
+// messages of a command and of those below it.
+func hidePasswords(command *cobra.Command) {
 	misplaced := errors.New("an argument looks like a connection string, and is not repeated here; the store is named with --store")
 	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		if store.MayHoldPassword(err.Error()) {

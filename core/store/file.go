@@ -51,8 +51,8 @@ func newFile(given string, known int) (*file, error) {
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: url.Values{
 		"mode": {"rw"}, "_txlock": {"immediate"}, "_error_rc": {"1"},
-		// EXTRA also syncs the journal's removal, which is the commit.
-		"_pragma": {fmt.Sprintf("busy_timeout(%d)", patience.Milliseconds()), "synchronous(EXTRA)", "fullfsync(1)", "trusted_schema(0)"},
+		// EXTRA also syncs the journal's removal, which is the commit. The cache grows up to 32 MiB, or some 20,000 tenants.
+		"_pragma": {fmt.Sprintf("busy_timeout(%d)", patience.Milliseconds()), "synchronous(EXTRA)", "fullfsync(1)", "cache_size(-32768)", "trusted_schema(0)"},
 	}.Encode()}
 	connector, err := sqlite.NewConnector(address.String())
 	return &file{connector, given, path, known, newTurnstile()}, err

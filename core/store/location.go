@@ -55,7 +55,7 @@ func parseURL(location string) (map[string]string, error) {
 		hosts, ports = append(hosts, one.Hostname()), append(ports, one.Port())
 	}
 	settings["host"], settings["port"] = strings.Join(hosts, ","), strings.Join(ports, ",")
-	if strings.Contains(settings["dbname"], "=") {
+	if strings.Contains(settings["dbname"], "=") || strings.Contains(settings["user"], ":") {
 		return nil, malformed
 	}
 	for pair := range strings.FieldsFuncSeq(address.RawQuery, func(c rune) bool { return c == '&' }) {
