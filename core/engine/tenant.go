@@ -109,7 +109,7 @@ func (e *Engine) TenantMigrate(ctx context.Context, r TenantMigrateRequest) (Ten
 // MetricsRequest says whose calls to count.
 type MetricsRequest struct {
 	Deadline
-	// Scope is store for every process that has used the store, which is the default, or engine for this engine alone.
+	// Scope counts the calls of every process that has used the store (the default), of this process, or of this engine.
 	Scope tenant.MetricsScope `json:"scope,omitzero"`
 }
 
@@ -122,12 +122,19 @@ func (e *Engine) Metrics(ctx context.Context, r MetricsRequest) (MetricsResult, 
 		if err := checkChoice("scope", r.Scope); err != nil {
 			return result, err
 		}
-		if e.options.Store == "" && r.Scope != tenant.StoreScope {
-			return MetricsResult{tenant.Expose(nil)}, nil
+		switch {
+		case r.Scope == tenant.ProcessScope:
+			return MetricsResult{tenant.ProcessMetrics()}, nil
+		case r.Scope != tenant.StoreScope && e.options.Store == "":
+			return MetricsResult{tenant.NoMetrics()}, nil
 		}
 		tenants, err := e.tenants.open(e.options.Store)
-		if err == nil {
-			result.Metrics, err = tenants.Metrics(ctx, r.Scope)
+		switch {
+		case err != nil:
+		case r.Scope == tenant.EngineScope:
+			result.Metrics = tenants.OwnMetrics()
+		default:
+			result.Metrics, err = tenants.StoreMetrics(ctx)
 		}
 		return result, err
 	})

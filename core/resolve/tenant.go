@@ -3,6 +3,7 @@ package resolve
 import (
 	"context"
 
+	"umwelt/core/catalog"
 	"umwelt/core/change"
 	"umwelt/core/format/ck"
 	"umwelt/core/version"
@@ -25,6 +26,15 @@ func (r *Resolver) Highest(ctx context.Context, wanted version.Requirement) (*ck
 
 // Published returns the header of a release. It is an error if no catalog has it.
 func (r *Resolver) Published(ctx context.Context, id version.ID) (*ck.Header, error) {
+	// Listing a catalog costs several times as much as reading one model.
+	for _, place := range r.catalogs.UsualPlaces(id) {
+		found, err := new(Resolver).read(ctx, place) // a miss is not to be remembered
+		if err == nil {
+			return &found.Header, nil
+		} else if !change.HasCode(err, catalog.Unreachable) { // which is what a missing file gives
+			break
+		}
+	}
 	header, err := r.Highest(ctx, id.Pin())
 	if header == nil && err == nil {
 		releases, _ := r.published(ctx, id.Name) // answered just now

@@ -41,10 +41,9 @@ func (r *Registry) Apply(ctx context.Context, tenant string, b Blueprint, cautio
 				d.offer(m)
 			}
 			switch {
-			case foreseen:
 			case isDeclared && m.Unmet != nil:
 				v.Findings = append(v.Findings, change.Failf(resolve.Unmet, nil, "%s would be ResolveFailed: %s", m.ID(), d.causes(m)))
-			case slices.Contains(broken, m):
+			case !foreseen && slices.Contains(broken, m):
 				v.Findings = append(v.Findings, d.breakage(m))
 			}
 		}

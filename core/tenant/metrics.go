@@ -33,14 +33,15 @@ func (d *draft) count(m metric, values ...string) {
 // MetricsScope says whose calls are counted.
 type MetricsScope string
 
-// The scopes: every process that has used the store, or this engine since it was opened.
+// The scopes: every process that has used the store, every engine of this process, or this engine.
 const (
-	StoreScope  MetricsScope = "store"
-	EngineScope MetricsScope = "engine"
+	StoreScope   MetricsScope = "store"
+	ProcessScope MetricsScope = "process"
+	EngineScope  MetricsScope = "engine"
 )
 
 // Choices lists the scopes.
-func (MetricsScope) Choices() []string { return []string{"store", "engine"} }
+func (MetricsScope) Choices() []string { return []string{"store", "process", "engine"} }
 
 // Counter is the value of a counter for one set of labels.
 type Counter struct {
@@ -60,17 +61,22 @@ type Metrics struct {
 	Prometheus string `json:"prometheus"`
 }
 
-// Metrics returns the counters.
-func (r *Registry) Metrics(ctx context.Context, scope MetricsScope) (Metrics, error) {
-	if scope == EngineScope {
-		return Expose(r.counts.own()), nil
-	}
+// ProcessMetrics returns what all registries of this process have counted, closed ones included.
+func ProcessMetrics() Metrics { return expose(processCounts.read()) }
+
+// OwnMetrics returns what this registry has counted.
+func (r *Registry) OwnMetrics() Metrics { return expose(r.counts.own.read()) }
+
+// StoreMetrics returns what all processes have counted on this store.
+func (r *Registry) StoreMetrics(ctx context.Context) (Metrics, error) {
 	counts, err := r.counts.all(ctx)
-	return Expose(counts), err
+	return expose(counts), err
 }
 
-// Expose words counts as metrics.
-func Expose(counts store.Counts) (exposed Metrics) {
+// NoMetrics returns the counters before anything is counted.
+func NoMetrics() Metrics { return expose(nil) }
+
+func expose(counts store.Counts) (exposed Metrics) {
 	var text strings.Builder
 	sorted := counts.Sorted()
 	for _, m := range []metric{skipped, downgraded, revalidated} {

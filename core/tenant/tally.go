@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"umwelt/core/store"
@@ -17,78 +18,71 @@ const (
 	savePatience = 3 * time.Second
 )
 
-// tally counts in memory and adds to the store's totals later, so that a skip
-// takes no lock, and imports into different tenants share none.
-type tally struct {
-	store *store.Store
-	// saving keeps the totals from being read while counts are on their way into them.
-	saving sync.Mutex
-
-	mutex           sync.Mutex
-	counts, unsaved store.Counts
-	// timer is set while a save is scheduled.
-	timer *time.Timer
+// counters is a set of counts that is safe for concurrent use.
+type counters struct {
+	mutex  sync.Mutex
+	counts store.Counts
 }
 
-func newTally(s *store.Store) *tally {
-	return &tally{store: s, counts: store.Counts{}, unsaved: store.Counts{}}
+var processCounts counters
+
+func (c *counters) add(series store.Series, count int64) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.counts == nil {
+		c.counts = store.Counts{}
+	}
+	if c.counts[series] += count; c.counts[series] == 0 {
+		delete(c.counts, series)
+	}
+}
+
+func (c *counters) read() store.Counts {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return maps.Clone(c.counts)
+}
+
+// tally counts in memory and adds to the store's totals later, so that a skip
+// takes no lock, and imports into different tenants share none. Counts are
+// statistics: those that cannot be saved by the time it closes are dropped.
+type tally struct {
+	store        *store.Store
+	own, unsaved counters
+	scheduled    atomic.Bool
+	// saving keeps the totals from being read while counts are on their way into them. It also guards closed.
+	saving sync.Mutex
+	closed bool
 }
 
 func (t *tally) add(counted []store.Series) {
-	if len(counted) == 0 {
-		return
-	}
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
 	for _, series := range counted {
-		t.counts[series]++
-		t.unsaved[series]++
+		processCounts.add(series, 1)
+		t.own.add(series, 1)
+		t.unsaved.add(series, 1)
 	}
-	if t.timer == nil {
-		t.timer = time.AfterFunc(saveDelay, func() { _ = work.Safely(t.save) }) // what fails is kept for the next save
+	if len(counted) > 0 && !t.scheduled.Swap(true) {
+		time.AfterFunc(saveDelay, func() { t.save(false) })
 	}
 }
 
-func (t *tally) save() error {
+// save keeps what it fails to save for the next attempt.
+func (t *tally) save(closing bool) {
 	t.saving.Lock()
 	defer t.saving.Unlock()
-	t.mutex.Lock()
-	if t.timer != nil {
-		t.timer.Stop()
-		t.timer = nil
+	t.scheduled.Store(false)
+	batch := t.unsaved.read()
+	if t.closed || len(batch) == 0 {
+		return
 	}
-	batch := maps.Clone(t.unsaved)
-	t.mutex.Unlock()
-	if len(batch) == 0 {
-		return nil
-	}
+	t.closed = closing
 	ctx, cancel := context.WithTimeout(context.Background(), savePatience)
 	defer cancel()
-	if err := t.store.Add(ctx, batch); err != nil {
-		return err
-	}
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	for series, count := range batch {
-		if t.unsaved[series] -= count; t.unsaved[series] == 0 {
-			delete(t.unsaved, series)
+	if work.Safely(func() error { return t.store.Add(ctx, batch) }) == nil {
+		for series, count := range batch {
+			t.unsaved.add(series, -count)
 		}
 	}
-	return nil
-}
-
-// close makes a last attempt to save. Counts are statistics, so a store that cannot be written loses them.
-func (t *tally) close() {
-	_ = work.Safely(t.save)
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	clear(t.unsaved)
-}
-
-func (t *tally) own() store.Counts {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	return maps.Clone(t.counts)
 }
 
 // all returns the store's totals, with what this engine has yet to add to them.
@@ -96,9 +90,7 @@ func (t *tally) all(ctx context.Context) (store.Counts, error) {
 	t.saving.Lock()
 	defer t.saving.Unlock()
 	totals, err := t.store.Counts(ctx)
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	for series, count := range t.unsaved {
+	for series, count := range t.unsaved.read() {
 		totals[series] += count
 	}
 	return totals, err

@@ -34,12 +34,12 @@ func Open(location string) (*Registry, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Registry{s, newTally(s)}, nil
+	return &Registry{s, &tally{store: s}}, nil
 }
 
 // Close saves the last counts, and closes the store.
 func (r *Registry) Close() {
-	r.counts.close()
+	r.counts.save(true)
 	r.store.Close()
 }
 

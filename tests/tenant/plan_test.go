@@ -71,6 +71,7 @@ func TestApply(t *testing.T) {
 		equal(t, h.apply(shipped, "System-[1.9,2.0)"), "not applied, error ABOVE_CEILING")
 		equal(t, h.apply(engine.TenantApplyRequest{}, "System-[2.6,3.0)"), "not applied, System-2.6.0, error BREAKS_INSTALLED")
 		equal(t, h.apply(engine.TenantApplyRequest{Caution: dryRun}, "System-[2.6,3.0)", "Bot-[1.1,2.0)"), "not applied, System-2.6.0, Bot-1.1.0")
+		equal(t, h.apply(engine.TenantApplyRequest{Caution: force}, "Bot-[1.0,2.0)", "System-[2.6,3.0)"), "not applied, System-2.6.0, warning BREAKS_INSTALLED, error UNMET_DEPENDENCY")
 		h.holds("Bot-1.0.0 System-2.5.0")
 		equal(t, h.apply(engine.TenantApplyRequest{Caution: force}, "System-[2.6,3.0)"), "applied, System-2.6.0, warning BREAKS_INSTALLED")
 		h.holds("Bot-1.0.0! System-2.6.0")

@@ -665,7 +665,7 @@ public sealed partial record MetricsRequest
     [JsonPropertyName("timeoutMs")]
     public long TimeoutMs { get; init; }
 
-    /// <summary>Store for every process that has used the store, which is the default, or engine for this engine alone.</summary>
+    /// <summary>Counts the calls of every process that has used the store (the default), of this process, or of this engine.</summary>
     [JsonPropertyName("scope")]
     public TenantMetricsScope? Scope { get; init; }
 }
@@ -1326,6 +1326,9 @@ public readonly record struct TenantMetricsScope(string Value) : IChoice<TenantM
 {
     /// <summary>The value store.</summary>
     public static TenantMetricsScope Store => new("store");
+
+    /// <summary>The value process.</summary>
+    public static TenantMetricsScope Process => new("process");
 
     /// <summary>The value engine.</summary>
     public static TenantMetricsScope Engine => new("engine");

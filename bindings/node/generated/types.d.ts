@@ -415,7 +415,7 @@ export interface Location {
 export interface MetricsRequest {
   /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
   timeoutMs?: number;
-  /** Store for every process that has used the store, which is the default, or engine for this engine alone. */
+  /** Counts the calls of every process that has used the store (the default), of this process, or of this engine. */
   scope?: TenantMetricsScope;
 }
 
@@ -728,7 +728,7 @@ export interface TenantInstalledModel {
 }
 
 /** Says whose calls are counted. */
-export type TenantMetricsScope = "store" | "engine";
+export type TenantMetricsScope = "store" | "process" | "engine";
 
 /** Has no fields of its own. */
 export interface TenantMigrateRequest {
