@@ -32,7 +32,7 @@ static class Timing
             _ => Classify(engine, form, JsonSerializer.Deserialize(payload, UmweltJson.Default.ClassifyRequest)!),
         };
         var clock = Stopwatch.StartNew();
-        while (clock.Elapsed.TotalSeconds < 1) await call();
+        while (clock.Elapsed.TotalSeconds < 3) await call();
         clock.Restart();
         for (var i = 0; i < count; i++) await call();
         Console.WriteLine($"{clock.Elapsed.TotalSeconds / count:F9}");
