@@ -26,6 +26,7 @@ type File struct {
 	Catalogs  []string
 	TagPrefix string
 	Contracts []Contract
+	Release   Release
 
 	positions map[string]int
 }
@@ -117,8 +118,8 @@ func identity(path string) string {
 }
 
 func (r *reader) file(root document.Node) File {
-	r.object(root, "catalogs", "tagPrefix", "contracts", "$schema")
-	f := File{Root: root, TagPrefix: r.text(root.Get("tagPrefix"))}
+	r.object(root, "catalogs", "tagPrefix", "contracts", "release", "$schema")
+	f := File{Root: root, TagPrefix: r.text(root.Get("tagPrefix")), Release: r.release(root.Get("release"))}
 	for _, entry := range r.list(root.Get("catalogs")) {
 		location := r.required(entry, entry, "a folder or a URL")
 		if !catalog.IsURL(location) && !filepath.IsAbs(location) {
@@ -153,19 +154,24 @@ func (r *reader) contract(entry document.Node, tagPrefix string) Contract {
 	}
 	c.Format = format.Name(r.choice(entry.Get("format"), c.Format.Choices()))
 	c.Direction = format.Direction(r.choice(entry.Get("direction"), c.Direction.Choices()))
+	c.Waivers, c.Changes = r.statements(entry)
+	return c
+}
+
+func (r *reader) statements(entry document.Node) (waivers, changes []Statement) {
 	levels := version.None.Choices()
 	for _, waiver := range r.list(entry.Get("waivers")) {
 		r.object(waiver, "since", "change", "level", "reason")
 		s := r.statement(waiver, levels[version.Patch:version.Major])
 		s.Key = r.required(waiver, waiver.Get("change"), "the key of a change")
-		c.Waivers = append(c.Waivers, s)
+		waivers = append(waivers, s)
 	}
 	for _, declared := range r.list(entry.Get("changes")) {
 		r.object(declared, "since", "level", "reason")
 		r.required(declared, declared.Get("level"), "a level")
-		c.Changes = append(c.Changes, r.statement(declared, levels[version.Patch:]))
+		changes = append(changes, r.statement(declared, levels[version.Patch:]))
 	}
-	return c
+	return waivers, changes
 }
 
 func (r *reader) statement(entry document.Node, levels []string) Statement {

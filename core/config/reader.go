@@ -68,7 +68,12 @@ func (r *reader) path(n document.Node) string {
 	if !n.Exists() {
 		return ""
 	}
-	path := filepath.FromSlash(strings.ReplaceAll(r.text(n), `\`, "/"))
+	return r.below(n, r.text(n))
+}
+
+// below returns a path that n holds, which must not leave the file's folder.
+func (r *reader) below(n document.Node, path string) string {
+	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
 	if !filepath.IsLocal(path) {
 		r.fail(n, "%q must be a relative path below the folder of this file", document.Excerpt(path))
 	}

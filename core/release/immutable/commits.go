@@ -1,0 +1,88 @@
+package immutable
+
+import (
+	"context"
+	"slices"
+
+	"umwelt/core/catalog"
+	"umwelt/core/change"
+	"umwelt/core/gate"
+	"umwelt/core/git"
+	"umwelt/core/release"
+	"umwelt/core/version"
+)
+
+// readGit leaves the history empty if it cannot be read. Outside a repository
+// that is no fault, as long as only images are asked about.
+func (r *run) readGit(ctx context.Context) (err error) {
+	if r.History != nil {
+		r.history, err = r.History()
+	} else if len(r.record) > 0 || r.Write || len(r.Images) == 0 {
+		err = change.Errorf(catalog.Unreachable, nil, "this is not a git repository")
+	}
+	r.findings, err = release.CouldNotCheck(ctx, "the git tags", err)
+	return err
+}
+
+func (r *run) checkGit(ctx context.Context) error {
+	if r.history.Tags == nil {
+		return nil
+	}
+	for _, v := range r.recorded {
+		switch tag, exists := r.history.Versions[v]; {
+		case !exists:
+			r.fail(TagMissing, r.record[v].place.Location(), "%s was released, but has no git tag; run `git fetch --tags`, or restore the tag at %.12s", release.ExactTag(v), r.record[v].Commit)
+		case tag.Commit != r.record[v].Commit:
+			r.fail(TagMoved, r.record[v].place.Location(), "the git tag %s was released at %.12s and has been moved to %.12s; move it back, and release a new version",
+				tag.Name, r.record[v].Commit, tag.Commit)
+		}
+	}
+	if r.Version.IsZero() {
+		return nil
+	}
+	r.findings = append(r.findings, gate.CheckPrereleaseOrder(r.Version, r.history.Tags, nil)...)
+	return r.checkOwnTag(ctx)
+}
+
+func (r *run) checkOwnTag(ctx context.Context) error {
+	switch tag, tagged := r.history.Versions[r.Version]; {
+	case !tagged && r.stage == AfterPush && r.record[r.Version] == nil:
+		finding := change.Failf(TagMissing, nil, "%s has no git tag yet", release.ExactTag(r.Version))
+		if !r.Write {
+			finding.Severity = change.SeverityWarning
+		}
+		r.findings = append(r.findings, finding)
+	case tagged && r.Stage != AfterPush:
+		return r.checkSameContent(ctx, tag)
+	}
+	return nil
+}
+
+// checkSameContent refuses a version whose tag is on other content. The commit that records it is none.
+func (r *run) checkSameContent(ctx context.Context, tag git.Tag) error {
+	if tag.Commit == r.history.Refs.Head {
+		return nil
+	}
+	changed, err := r.history.Repository.ChangedSince(ctx, tag)
+	if slices.ContainsFunc(changed, func(path string) bool { return path != r.Record.Path }) {
+		r.fail(Taken, nil, "%s exists already, at %.12s, and this commit has other content; release a new version", tag.Name, tag.Commit)
+	}
+	return err
+}
+
+func (r *run) warnOfUnrecorded() {
+	if r.history.Tags == nil {
+		return
+	}
+	var unrecorded []version.Version
+	for v := range r.history.Versions {
+		if r.record[v] == nil && v != r.Version {
+			unrecorded = append(unrecorded, v)
+		}
+	}
+	if unrecorded != nil {
+		slices.SortFunc(unrecorded, version.Version.Compare)
+		r.findings = append(r.findings, change.Warnf(Unrecorded, nil, "%s lacks %s, so a change would go unseen; run `umwelt release immutable --record`, and commit the file",
+			r.Record.Name(), exactTags(unrecorded)))
+	}
+}

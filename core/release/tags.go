@@ -1,0 +1,59 @@
+package release
+
+import (
+	"fmt"
+	"strings"
+
+	"umwelt/core/change"
+	"umwelt/core/document"
+	"umwelt/core/version"
+)
+
+// Latest is the tag that follows the highest release of all.
+const Latest = "latest"
+
+// ExactTag returns the image tag that never moves.
+func ExactTag(v version.Version) string { return "v" + v.String() }
+
+// MajorTag returns the image tag that follows the highest release of a version's major.
+func MajorTag(v version.Version) string { return fmt.Sprintf("v%d", v.Major()) }
+
+// Tags returns the image tags that a version gets. A moving tag only ever points
+// at the highest release that it covers, and never at a pre-release.
+func Tags(v version.Version, existing []version.Version) []string {
+	tags := []string{ExactTag(v)}
+	highest := MovingTags(append([]version.Version{v}, existing...))
+	for _, moving := range []string{MajorTag(v), Latest} {
+		if highest[moving] == v {
+			tags = append(tags, moving)
+		}
+	}
+	return tags
+}
+
+// MovingTags returns the release that each moving tag belongs on.
+func MovingTags(versions []version.Version) map[string]version.Version {
+	highest := map[string]version.Version{}
+	for _, v := range versions {
+		if v.Prerelease() != "" {
+			continue
+		}
+		for _, tag := range []string{MajorTag(v), Latest} {
+			if holder, taken := highest[tag]; !taken || holder.Less(v) {
+				highest[tag] = v
+			}
+		}
+	}
+	return highest
+}
+
+// ParseExact reads a version with all three numbers, as a release must have.
+func ParseExact(text string) (version.Version, error) {
+	const longestTag = 128
+	v, err := version.Parse(text)
+	written, _, _ := strings.Cut(strings.TrimPrefix(text, "v"), "+")
+	if err != nil || written != v.String() || len(written) >= longestTag {
+		return version.Version{}, change.Errorf(change.InvalidVersion, nil, "%q is not an exact version such as v1.4.2 or v1.5.0-rc1", document.Excerpt(text))
+	}
+	return v, nil
+}
