@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,14 +29,6 @@ type Release struct {
 
 // Upgrade holds the commands of an upgrade's steps.
 type Upgrade struct{ Backup, Migrate, Check, Roll, Restore string }
-
-// Folder returns the folder of the file, or the working directory if there is no file.
-func (f File) Folder() string {
-	if !f.Root.Exists() {
-		return "."
-	}
-	return filepath.Dir(f.Root.Document().Name())
-}
 
 func (r *reader) release(section document.Node) (s Release) {
 	if section.Kind() <= document.Null {

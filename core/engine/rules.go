@@ -32,7 +32,7 @@ func (e *Engine) Rules(ctx context.Context, r RulesRequest) (RulesResult, error)
 			return result, err
 		}
 		var known []string
-		for _, f := range formats {
+		for _, f := range append(slices.Clone(formats), &variableRules) {
 			for _, rule := range f.Rules() {
 				// Formats share the rules for schemas.
 				if r.Format != "" && r.Format != f.Name || slices.Contains(known, rule.ID) {

@@ -39,6 +39,12 @@ func Conclude(findings []change.Finding) Outcome {
 	return Outcome{Passed: change.Passed(findings), Undecided: undecided, Findings: findings}
 }
 
+// Checked is a result that embeds an [Outcome].
+type Checked interface{ Summed() Outcome }
+
+// Summed returns the outcome.
+func (o Outcome) Summed() Outcome { return o }
+
 // CouldNotCheck turns the failure of one part into a finding, so that the other
 // parts still run. It returns the error instead if that ends the whole call.
 func CouldNotCheck(ctx context.Context, what string, err error) ([]change.Finding, error) {

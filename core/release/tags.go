@@ -57,3 +57,8 @@ func ParseExact(text string) (version.Version, error) {
 	}
 	return v, nil
 }
+
+// WithoutPrefix returns the version in a git tag or a ref.
+func WithoutPrefix(tag, prefix string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(tag), "refs/tags/"), prefix)
+}
