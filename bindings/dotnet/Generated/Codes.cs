@@ -139,6 +139,9 @@ public static class FindingCodes
     /// <summary>An upgrade would turn an installed model ResolveFailed.</summary>
     public const string BreaksInstalled = "BREAKS_INSTALLED";
 
+    /// <summary>A registry, a repository or a file could not be read, so a promise of the release is unchecked.</summary>
+    public const string CouldNotCheck = "COULD_NOT_CHECK";
+
     /// <summary>A declared change is for another release.</summary>
     public const string DeclaredChangeStale = "DECLARED_CHANGE_STALE";
 
@@ -150,6 +153,27 @@ public static class FindingCodes
 
     /// <summary>A blueprint's floor is exclusive, absent or unpublished.</summary>
     public const string FloorNotInstallable = "FLOOR_NOT_INSTALLABLE";
+
+    /// <summary>A release has no git tag.</summary>
+    public const string GitTagMissing = "GIT_TAG_MISSING";
+
+    /// <summary>A released git tag points at another commit than it did.</summary>
+    public const string GitTagMoved = "GIT_TAG_MOVED";
+
+    /// <summary>A service's image is no image reference once its variables are filled in.</summary>
+    public const string ImageMalformed = "IMAGE_MALFORMED";
+
+    /// <summary>An image of a release is not in the registry.</summary>
+    public const string ImageMissing = "IMAGE_MISSING";
+
+    /// <summary>A service's image has no tag, or one that can move.</summary>
+    public const string ImageNotPinned = "IMAGE_NOT_PINNED";
+
+    /// <summary>A released image tag has another digest than it had.</summary>
+    public const string ImageRepushed = "IMAGE_REPUSHED";
+
+    /// <summary>The product's images are pinned to more than one version.</summary>
+    public const string ImageVersionsDiffer = "IMAGE_VERSIONS_DIFFER";
 
     /// <summary>A type does not provide what one of its interfaces declares.</summary>
     public const string InterfaceUnmet = "INTERFACE_UNMET";
@@ -175,11 +199,38 @@ public static class FindingCodes
     /// <summary>The major version was raised, though the changes need less.</summary>
     public const string MajorWithoutNeed = "MAJOR_WITHOUT_NEED";
 
+    /// <summary>No migration has shipped yet, or a new file has no number.</summary>
+    public const string MigrationsNote = "MIGRATIONS_NOTE";
+
+    /// <summary>A migration that has shipped was deleted.</summary>
+    public const string MigrationDeleted = "MIGRATION_DELETED";
+
+    /// <summary>A down migration was added.</summary>
+    public const string MigrationDown = "MIGRATION_DOWN";
+
+    /// <summary>A migration that has shipped was edited.</summary>
+    public const string MigrationEdited = "MIGRATION_EDITED";
+
     /// <summary>A major change has no migration script that leads to the declared version.</summary>
     public const string MigrationMissing = "MIGRATION_MISSING";
 
+    /// <summary>A new migration has the number of another.</summary>
+    public const string MigrationNumberRepeated = "MIGRATION_NUMBER_REPEATED";
+
+    /// <summary>A new migration sorts before one that has shipped.</summary>
+    public const string MigrationOutOfOrder = "MIGRATION_OUT_OF_ORDER";
+
+    /// <summary>A migration that has shipped was renamed or moved.</summary>
+    public const string MigrationRenamed = "MIGRATION_RENAMED";
+
     /// <summary>Part of a source model is where octo-ckc does not read it, or is not read at all.</summary>
     public const string MisplacedSource = "MISPLACED_SOURCE";
+
+    /// <summary>A moving tag points at a pre-release.</summary>
+    public const string MovingTagOnPrerelease = "MOVING_TAG_ON_PRERELEASE";
+
+    /// <summary>A moving tag is missing, or is not on the highest release that it covers.</summary>
+    public const string MovingTagWrong = "MOVING_TAG_WRONG";
 
     /// <summary>A model in CK language 1 uses a key of language 2.</summary>
     public const string NeedsLanguage2 = "NEEDS_LANGUAGE_2";
@@ -190,8 +241,17 @@ public static class FindingCodes
     /// <summary>A contract or its baseline could not be read, so there is no verdict on it.</summary>
     public const string NotChecked = "NOT_CHECKED";
 
+    /// <summary>No service has an image, or none has one of the product's.</summary>
+    public const string NoImageChecked = "NO_IMAGE_CHECKED";
+
     /// <summary>No published version meets a range or a pin.</summary>
     public const string NoMatchingVersion = "NO_MATCHING_VERSION";
+
+    /// <summary>A service or an override file is outside the check.</summary>
+    public const string PinsNote = "PINS_NOTE";
+
+    /// <summary>An image of a release lacks a platform.</summary>
+    public const string PlatformMissing = "PLATFORM_MISSING";
 
     /// <summary>A pre-release sorts before an earlier one, as rc10 does before rc2.</summary>
     public const string PrereleaseOrder = "PRERELEASE_ORDER";
@@ -204,6 +264,9 @@ public static class FindingCodes
 
     /// <summary>A range-retaining model has a range that leaves its major, or uses an element that its floor lacks.</summary>
     public const string RangeNotRetainable = "RANGE_NOT_RETAINABLE";
+
+    /// <summary>A release is not in the record, so a change to it would go unseen.</summary>
+    public const string ReleaseNotRecorded = "RELEASE_NOT_RECORDED";
 
     /// <summary>An installed model needs a version that the tenant does not hold.</summary>
     public const string ResolveFailed = "RESOLVE_FAILED";
@@ -228,6 +291,15 @@ public static class FindingCodes
 
     /// <summary>The declared version is below a release that it must follow.</summary>
     public const string VersionDowngrade = "VERSION_DOWNGRADE";
+
+    /// <summary>The version to be pushed exists already, with other content.</summary>
+    public const string VersionExists = "VERSION_EXISTS";
+
+    /// <summary>A file carries another version than the release.</summary>
+    public const string VersionMismatch = "VERSION_MISMATCH";
+
+    /// <summary>A listed file carries no version.</summary>
+    public const string VersionMissing = "VERSION_MISSING";
 
     /// <summary>The declared version does not cover the changes since the baseline.</summary>
     public const string VersionTooLow = "VERSION_TOO_LOW";

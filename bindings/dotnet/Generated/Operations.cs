@@ -78,6 +78,76 @@ public sealed partial class UmweltEngine
     public Task<PublishResult> PublishAsync(PublishRequest request, CancellationToken cancellationToken = default) =>
         RunAsync("publish", request, UmweltJson.Default.PublishRequest, UmweltJson.Default.PublishResult, cancellationToken);
 
+    /// <summary>Checks all that a version promises, and gives the next version and the upgrade steps.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public ReleaseCheckResult ReleaseCheck(ReleaseCheckRequest? request = null, CancellationToken cancellationToken = default) =>
+        Run("release.check", request ?? new(), UmweltJson.Default.ReleaseCheckRequest, UmweltJson.Default.ReleaseCheckResult, cancellationToken);
+
+    /// <summary>Checks all that a version promises, and gives the next version and the upgrade steps.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<ReleaseCheckResult> ReleaseCheckAsync(ReleaseCheckRequest? request = null, CancellationToken cancellationToken = default) =>
+        RunAsync("release.check", request ?? new(), UmweltJson.Default.ReleaseCheckRequest, UmweltJson.Default.ReleaseCheckResult, cancellationToken);
+
+    /// <summary>Checks that no released git tag or image tag has changed, and that a version is pushed whole and only once.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public ImmutableResult ReleaseImmutable(ReleaseImmutableRequest? request = null, CancellationToken cancellationToken = default) =>
+        Run("release.immutable", request ?? new(), UmweltJson.Default.ReleaseImmutableRequest, UmweltJson.Default.ImmutableResult, cancellationToken);
+
+    /// <summary>Checks that no released git tag or image tag has changed, and that a version is pushed whole and only once.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<ImmutableResult> ReleaseImmutableAsync(ReleaseImmutableRequest? request = null, CancellationToken cancellationToken = default) =>
+        RunAsync("release.immutable", request ?? new(), UmweltJson.Default.ReleaseImmutableRequest, UmweltJson.Default.ImmutableResult, cancellationToken);
+
+    /// <summary>Checks that the tag and the listed files carry one version.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public LockstepResult ReleaseLockstep(ReleaseLockstepRequest? request = null, CancellationToken cancellationToken = default) =>
+        Run("release.lockstep", request ?? new(), UmweltJson.Default.ReleaseLockstepRequest, UmweltJson.Default.LockstepResult, cancellationToken);
+
+    /// <summary>Checks that the tag and the listed files carry one version.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<LockstepResult> ReleaseLockstepAsync(ReleaseLockstepRequest? request = null, CancellationToken cancellationToken = default) =>
+        RunAsync("release.lockstep", request ?? new(), UmweltJson.Default.ReleaseLockstepRequest, UmweltJson.Default.LockstepResult, cancellationToken);
+
+    /// <summary>Checks that no shipped migration has changed, and that new ones come last and only roll forward.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public MigrationsResult ReleaseMigrations(ReleaseMigrationsRequest? request = null, CancellationToken cancellationToken = default) =>
+        Run("release.migrations", request ?? new(), UmweltJson.Default.ReleaseMigrationsRequest, UmweltJson.Default.MigrationsResult, cancellationToken);
+
+    /// <summary>Checks that no shipped migration has changed, and that new ones come last and only roll forward.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<MigrationsResult> ReleaseMigrationsAsync(ReleaseMigrationsRequest? request = null, CancellationToken cancellationToken = default) =>
+        RunAsync("release.migrations", request ?? new(), UmweltJson.Default.ReleaseMigrationsRequest, UmweltJson.Default.MigrationsResult, cancellationToken);
+
+    /// <summary>Checks that Compose files pin exact versions or digests, and one version of the product.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public PinsResult ReleasePins(ReleasePinsRequest? request = null, CancellationToken cancellationToken = default) =>
+        Run("release.pins", request ?? new(), UmweltJson.Default.ReleasePinsRequest, UmweltJson.Default.PinsResult, cancellationToken);
+
+    /// <summary>Checks that Compose files pin exact versions or digests, and one version of the product.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<PinsResult> ReleasePinsAsync(ReleasePinsRequest? request = null, CancellationToken cancellationToken = default) =>
+        RunAsync("release.pins", request ?? new(), UmweltJson.Default.ReleasePinsRequest, UmweltJson.Default.PinsResult, cancellationToken);
+
+    /// <summary>Gives the image tags of a version, and says whether it is a pre-release.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public ReleaseTagsResult ReleaseTags(ReleaseTagsRequest request, CancellationToken cancellationToken = default) =>
+        Run("release.tags", request, UmweltJson.Default.ReleaseTagsRequest, UmweltJson.Default.ReleaseTagsResult, cancellationToken);
+
+    /// <summary>Gives the image tags of a version, and says whether it is a pre-release.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<ReleaseTagsResult> ReleaseTagsAsync(ReleaseTagsRequest request, CancellationToken cancellationToken = default) =>
+        RunAsync("release.tags", request, UmweltJson.Default.ReleaseTagsRequest, UmweltJson.Default.ReleaseTagsResult, cancellationToken);
+
+    /// <summary>Lists the changes to the configuration variables, and the version that they require.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public ReleaseVariablesResult ReleaseVariables(ReleaseVariablesRequest? request = null, CancellationToken cancellationToken = default) =>
+        Run("release.variables", request ?? new(), UmweltJson.Default.ReleaseVariablesRequest, UmweltJson.Default.ReleaseVariablesResult, cancellationToken);
+
+    /// <summary>Lists the changes to the configuration variables, and the version that they require.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<ReleaseVariablesResult> ReleaseVariablesAsync(ReleaseVariablesRequest? request = null, CancellationToken cancellationToken = default) =>
+        RunAsync("release.variables", request ?? new(), UmweltJson.Default.ReleaseVariablesRequest, UmweltJson.Default.ReleaseVariablesResult, cancellationToken);
+
     /// <summary>Works out the versions that a list of dependencies installs, and whether they fit together.</summary>
     /// <exception cref="UmweltException">The operation could not run.</exception>
     public ResolveResult Resolve(ResolveRequest? request = null, CancellationToken cancellationToken = default) =>
@@ -173,10 +243,24 @@ public sealed partial class UmweltEngine
 [JsonSerializable(typeof(GateResult), TypeInfoPropertyName = "GateResult")]
 [JsonSerializable(typeof(HelloRequest), TypeInfoPropertyName = "HelloRequest")]
 [JsonSerializable(typeof(HelloResult), TypeInfoPropertyName = "HelloResult")]
+[JsonSerializable(typeof(ImmutableResult), TypeInfoPropertyName = "ImmutableResult")]
+[JsonSerializable(typeof(LockstepResult), TypeInfoPropertyName = "LockstepResult")]
 [JsonSerializable(typeof(MetricsRequest), TypeInfoPropertyName = "MetricsRequest")]
 [JsonSerializable(typeof(MetricsResult), TypeInfoPropertyName = "MetricsResult")]
+[JsonSerializable(typeof(MigrationsResult), TypeInfoPropertyName = "MigrationsResult")]
+[JsonSerializable(typeof(PinsResult), TypeInfoPropertyName = "PinsResult")]
 [JsonSerializable(typeof(PublishRequest), TypeInfoPropertyName = "PublishRequest")]
 [JsonSerializable(typeof(PublishResult), TypeInfoPropertyName = "PublishResult")]
+[JsonSerializable(typeof(ReleaseCheckRequest), TypeInfoPropertyName = "ReleaseCheckRequest")]
+[JsonSerializable(typeof(ReleaseCheckResult), TypeInfoPropertyName = "ReleaseCheckResult")]
+[JsonSerializable(typeof(ReleaseImmutableRequest), TypeInfoPropertyName = "ReleaseImmutableRequest")]
+[JsonSerializable(typeof(ReleaseLockstepRequest), TypeInfoPropertyName = "ReleaseLockstepRequest")]
+[JsonSerializable(typeof(ReleaseMigrationsRequest), TypeInfoPropertyName = "ReleaseMigrationsRequest")]
+[JsonSerializable(typeof(ReleasePinsRequest), TypeInfoPropertyName = "ReleasePinsRequest")]
+[JsonSerializable(typeof(ReleaseTagsRequest), TypeInfoPropertyName = "ReleaseTagsRequest")]
+[JsonSerializable(typeof(ReleaseTagsResult), TypeInfoPropertyName = "ReleaseTagsResult")]
+[JsonSerializable(typeof(ReleaseVariablesRequest), TypeInfoPropertyName = "ReleaseVariablesRequest")]
+[JsonSerializable(typeof(ReleaseVariablesResult), TypeInfoPropertyName = "ReleaseVariablesResult")]
 [JsonSerializable(typeof(ResolveRequest), TypeInfoPropertyName = "ResolveRequest")]
 [JsonSerializable(typeof(ResolveResult), TypeInfoPropertyName = "ResolveResult")]
 [JsonSerializable(typeof(RulesRequest), TypeInfoPropertyName = "RulesRequest")]

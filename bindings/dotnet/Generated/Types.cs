@@ -592,6 +592,62 @@ public sealed partial record HelloResult
     public required int Abi { get; init; }
 }
 
+/// <summary>The verdict on the released tags.</summary>
+public sealed partial record ImmutableResult
+{
+    /// <summary>True if no finding is an error.</summary>
+    [JsonPropertyName("passed"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Passed { get; init; }
+
+    /// <summary>True if something could not be checked.</summary>
+    [JsonPropertyName("undecided")]
+    public bool Undecided { get; init; }
+
+    /// <summary>Says what is wrong, and what else is worth knowing.</summary>
+    [JsonPropertyName("findings"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<Finding> Findings { get; init; }
+
+    /// <summary>The release under way, if one was named.</summary>
+    [JsonPropertyName("version")]
+    public string? Version { get; init; }
+
+    /// <summary>The stage at which that was checked.</summary>
+    [JsonPropertyName("stage")]
+    public ImmutableStage? Stage { get; init; }
+
+    /// <summary>Counts the recorded releases that were compared.</summary>
+    [JsonPropertyName("releases"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required int Releases { get; init; }
+
+    /// <summary>Counts the images that were looked at.</summary>
+    [JsonPropertyName("images"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required int Images { get; init; }
+
+    /// <summary>Lists the versions that this call added to the record.</summary>
+    [JsonPropertyName("recorded")]
+    public IReadOnlyList<string>? Recorded { get; init; }
+}
+
+/// <summary>Says how far the release of a version has come.</summary>
+/// <param name="Value">The name in JSON. A newer engine may send one that is not listed here.</param>
+[JsonConverter(typeof(ChoiceConverter<ImmutableStage>))]
+public readonly record struct ImmutableStage(string Value) : IChoice<ImmutableStage>
+{
+    /// <summary>The value before-push.</summary>
+    public static ImmutableStage BeforePush => new("before-push");
+
+    /// <summary>The value after-push.</summary>
+    public static ImmutableStage AfterPush => new("after-push");
+
+    /// <summary>Takes a value by its name in JSON.</summary>
+    public static implicit operator ImmutableStage(string value) => new(value);
+
+    /// <summary>Returns the name in JSON.</summary>
+    public override string ToString() => Value;
+
+    static ImmutableStage IChoice<ImmutableStage>.From(string value) => new(value);
+}
+
 /// <summary>The impact of a change. Levels are ordered, so max picks the worst.</summary>
 /// <param name="Value">The name in JSON. A newer engine may send one that is not listed here.</param>
 [JsonConverter(typeof(ChoiceConverter<Level>))]
@@ -658,6 +714,42 @@ public sealed partial record Location
     public required string Pointer { get; init; }
 }
 
+/// <summary>One place that states a version.</summary>
+public sealed partial record LockstepDeclaration
+{
+    /// <summary>Absent if the text there is none.</summary>
+    [JsonPropertyName("version")]
+    public string? Version { get; init; }
+
+    /// <summary>The place.</summary>
+    [JsonPropertyName("location"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required Location? Location { get; init; }
+}
+
+/// <summary>The verdict on the files' versions.</summary>
+public sealed partial record LockstepResult
+{
+    /// <summary>True if no finding is an error.</summary>
+    [JsonPropertyName("passed"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Passed { get; init; }
+
+    /// <summary>True if something could not be checked.</summary>
+    [JsonPropertyName("undecided")]
+    public bool Undecided { get; init; }
+
+    /// <summary>Says what is wrong, and what else is worth knowing.</summary>
+    [JsonPropertyName("findings"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<Finding> Findings { get; init; }
+
+    /// <summary>The one that all must carry: the given one, or else the commit's tag, or else the most common.</summary>
+    [JsonPropertyName("version")]
+    public string? Version { get; init; }
+
+    /// <summary>Lists what the files say.</summary>
+    [JsonPropertyName("declarations"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<LockstepDeclaration> Declarations { get; init; }
+}
+
 /// <summary>Says whose calls to count.</summary>
 public sealed partial record MetricsRequest
 {
@@ -680,6 +772,74 @@ public sealed partial record MetricsResult
     /// <summary>The same in Prometheus's text format.</summary>
     [JsonPropertyName("prometheus"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
     public required string Prometheus { get; init; }
+}
+
+/// <summary>The verdict on the migrations.</summary>
+public sealed partial record MigrationsResult
+{
+    /// <summary>True if no finding is an error.</summary>
+    [JsonPropertyName("passed"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Passed { get; init; }
+
+    /// <summary>True if something could not be checked.</summary>
+    [JsonPropertyName("undecided")]
+    public bool Undecided { get; init; }
+
+    /// <summary>Says what is wrong, and what else is worth knowing.</summary>
+    [JsonPropertyName("findings"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<Finding> Findings { get; init; }
+
+    /// <summary>The tag or the revision that holds what has shipped. A first release has none.</summary>
+    [JsonPropertyName("base")]
+    public string? Base { get; init; }
+
+    /// <summary>Counts the files there.</summary>
+    [JsonPropertyName("shipped"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required int Shipped { get; init; }
+
+    /// <summary>Lists the new files, in the order in which they apply.</summary>
+    [JsonPropertyName("pending"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<string> Pending { get; init; }
+}
+
+/// <summary>The image of one service.</summary>
+public sealed partial record PinsImage
+{
+    /// <summary>The service's name.</summary>
+    [JsonPropertyName("service"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Service { get; init; }
+
+    /// <summary>Has its variables filled in, unless one of them may hold a secret.</summary>
+    [JsonPropertyName("reference"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Reference { get; init; }
+
+    /// <summary>True for a digest or an exact version.</summary>
+    [JsonPropertyName("pinned"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Pinned { get; init; }
+
+    /// <summary>Where the image is named.</summary>
+    [JsonPropertyName("location"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required Location? Location { get; init; }
+}
+
+/// <summary>The verdict on the pins of some Compose projects.</summary>
+public sealed partial record PinsResult
+{
+    /// <summary>True if no finding is an error.</summary>
+    [JsonPropertyName("passed"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Passed { get; init; }
+
+    /// <summary>True if something could not be checked.</summary>
+    [JsonPropertyName("undecided")]
+    public bool Undecided { get; init; }
+
+    /// <summary>Says what is wrong, and what else is worth knowing.</summary>
+    [JsonPropertyName("findings"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<Finding> Findings { get; init; }
+
+    /// <summary>Lists the images that were checked.</summary>
+    [JsonPropertyName("images"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<PinsImage> Images { get; init; }
 }
 
 /// <summary>An inclusive range of protocol versions.</summary>
@@ -756,6 +916,410 @@ public sealed partial record PublishResult
     /// <summary>The gate's verdict.</summary>
     [JsonPropertyName("package"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
     public required GatePackage Package { get; init; }
+}
+
+/// <summary>Says how registries are reached.</summary>
+public sealed partial record RegistryAccess
+{
+    /// <summary>The path of Docker's config.json, for its logins and credential helpers. Without it, access is anonymous.</summary>
+    [JsonPropertyName("dockerConfig")]
+    public string? DockerConfig { get; init; }
+
+    /// <summary>Lists the registries, as HOST:PORT, that have no TLS. One on loopback need not be listed.</summary>
+    [JsonPropertyName("plainHttp")]
+    public IReadOnlyList<string>? PlainHttp { get; init; }
+
+    /// <summary>How long one request may take, with its retries. The default is 20 seconds.</summary>
+    [JsonPropertyName("patienceMs")]
+    public long PatienceMs { get; init; }
+}
+
+/// <summary>Names a version of the product that umwelt.yaml describes.</summary>
+public sealed partial record ReleaseCheckRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>An umwelt.yaml, or a folder to look for one from. Its release section fills in what the payload leaves out. The default is the engine's.</summary>
+    [JsonPropertyName("config")]
+    public string? Config { get; init; }
+
+    /// <summary>What release tags have in front of the version. It overrides umwelt.yaml.</summary>
+    [JsonPropertyName("tagPrefix")]
+    public string? TagPrefix { get; init; }
+
+    /// <summary>Where the push stands. The default is after-push once an image of the version exists, and before-push until then.</summary>
+    [JsonPropertyName("stage")]
+    public ImmutableStage? Stage { get; init; }
+
+    /// <summary>Holds the digests of the images as they were built, by image name. A tag that exists must have that digest.</summary>
+    [JsonPropertyName("digests")]
+    public IReadOnlyDictionary<string, string>? Digests { get; init; }
+
+    /// <summary>Says how the registries are reached.</summary>
+    [JsonPropertyName("registries")]
+    public RegistryAccess? Registries { get; init; }
+
+    /// <summary>Replaces the engine's catalogs for this call.</summary>
+    [JsonPropertyName("catalogs")]
+    public IReadOnlyList<string>? Catalogs { get; init; }
+
+    /// <summary>The version to be released. The default is the commit's tag, or else the version of the lockstep files.</summary>
+    [JsonPropertyName("version")]
+    public string? Version { get; init; }
+
+    /// <summary>A git revision that the migrations are compared with too, such as a pull request's base.</summary>
+    [JsonPropertyName("base")]
+    public string? Base { get; init; }
+
+    /// <summary>Holds the shell's variables, for the Compose files.</summary>
+    [JsonPropertyName("environment")]
+    public IReadOnlyDictionary<string, string>? Environment { get; init; }
+}
+
+/// <summary>The verdict on a release. Its findings are those of all parts. A part that does not apply, or could not run, is absent.</summary>
+public sealed partial record ReleaseCheckResult
+{
+    /// <summary>True if no finding is an error.</summary>
+    [JsonPropertyName("passed"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Passed { get; init; }
+
+    /// <summary>True if something could not be checked.</summary>
+    [JsonPropertyName("undecided")]
+    public bool Undecided { get; init; }
+
+    /// <summary>Says what is wrong, and what else is worth knowing.</summary>
+    [JsonPropertyName("findings"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<Finding> Findings { get; init; }
+
+    /// <summary>The version that was checked.</summary>
+    [JsonPropertyName("version"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Version { get; init; }
+
+    /// <summary>The release that it follows. The first has none.</summary>
+    [JsonPropertyName("baseline")]
+    public string? Baseline { get; init; }
+
+    /// <summary>The highest level among the changes to the product's contracts and variables.</summary>
+    [JsonPropertyName("level"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required Level Level { get; init; }
+
+    /// <summary>The one next version that they require. It is absent for a first release, and if one of them could not be checked.</summary>
+    [JsonPropertyName("minimumVersion")]
+    public string? MinimumVersion { get; init; }
+
+    /// <summary>Holds the gate's verdict on each contract, and on the configuration variables.</summary>
+    [JsonPropertyName("packages"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<GatePackage> Packages { get; init; }
+
+    /// <summary>Says how the version is published.</summary>
+    [JsonPropertyName("tags")]
+    public ReleaseTagsResult? Tags { get; init; }
+
+    /// <summary>The verdict on the files' versions.</summary>
+    [JsonPropertyName("lockstep")]
+    public LockstepResult? Lockstep { get; init; }
+
+    /// <summary>The verdict on the migrations.</summary>
+    [JsonPropertyName("migrations")]
+    public MigrationsResult? Migrations { get; init; }
+
+    /// <summary>The verdict on the Compose files.</summary>
+    [JsonPropertyName("pins")]
+    public PinsResult? Pins { get; init; }
+
+    /// <summary>The verdict on the released tags.</summary>
+    [JsonPropertyName("immutable")]
+    public ImmutableResult? Immutable { get; init; }
+
+    /// <summary>Lists the steps from the baseline to this version, and the way back.</summary>
+    [JsonPropertyName("upgrade"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<ReleaseStep> Upgrade { get; init; }
+}
+
+/// <summary>Names what has been released, and what is about to be.</summary>
+public sealed partial record ReleaseImmutableRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>An umwelt.yaml, or a folder to look for one from. Its release section fills in what the payload leaves out. The default is the engine's.</summary>
+    [JsonPropertyName("config")]
+    public string? Config { get; init; }
+
+    /// <summary>What release tags have in front of the version. It overrides umwelt.yaml.</summary>
+    [JsonPropertyName("tagPrefix")]
+    public string? TagPrefix { get; init; }
+
+    /// <summary>Where the push stands. The default is after-push once an image of the version exists, and before-push until then.</summary>
+    [JsonPropertyName("stage")]
+    public ImmutableStage? Stage { get; init; }
+
+    /// <summary>Holds the digests of the images as they were built, by image name. A tag that exists must have that digest.</summary>
+    [JsonPropertyName("digests")]
+    public IReadOnlyDictionary<string, string>? Digests { get; init; }
+
+    /// <summary>Says how the registries are reached.</summary>
+    [JsonPropertyName("registries")]
+    public RegistryAccess? Registries { get; init; }
+
+    /// <summary>The release under way. Without it, only the recorded releases and the moving tags are checked.</summary>
+    [JsonPropertyName("version")]
+    public string? Version { get; init; }
+
+    /// <summary>Names the product's images. The default is those of the record.</summary>
+    [JsonPropertyName("images")]
+    public IReadOnlyList<string>? Images { get; init; }
+
+    /// <summary>Lists what every image must be built for. The default is linux/amd64 and linux/arm64.</summary>
+    [JsonPropertyName("platforms")]
+    public IReadOnlyList<string>? Platforms { get; init; }
+
+    /// <summary>The record of released commits and digests. The default is umwelt-releases.json.</summary>
+    [JsonPropertyName("file")]
+    public string? File { get; init; }
+
+    /// <summary>Adds the version, or else every tagged one, to the file if the check passes. It implies after-push.</summary>
+    [JsonPropertyName("record")]
+    public bool Record { get; init; }
+}
+
+/// <summary>Names the files that carry the version.</summary>
+public sealed partial record ReleaseLockstepRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>An umwelt.yaml, or a folder to look for one from. Its release section fills in what the payload leaves out. The default is the engine's.</summary>
+    [JsonPropertyName("config")]
+    public string? Config { get; init; }
+
+    /// <summary>What release tags have in front of the version. It overrides umwelt.yaml.</summary>
+    [JsonPropertyName("tagPrefix")]
+    public string? TagPrefix { get; init; }
+
+    /// <summary>The version to be released. The default is the commit's tag; without one, the files must agree with one another.</summary>
+    [JsonPropertyName("version")]
+    public string? Version { get; init; }
+
+    /// <summary>Holds paths. After a # may come the version's place: a JSON Pointer, or a regular expression with one group.</summary>
+    [JsonPropertyName("files")]
+    public IReadOnlyList<string>? Files { get; init; }
+}
+
+/// <summary>Names the migrations of a work tree.</summary>
+public sealed partial record ReleaseMigrationsRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>An umwelt.yaml, or a folder to look for one from. Its release section fills in what the payload leaves out. The default is the engine's.</summary>
+    [JsonPropertyName("config")]
+    public string? Config { get; init; }
+
+    /// <summary>What release tags have in front of the version. It overrides umwelt.yaml.</summary>
+    [JsonPropertyName("tagPrefix")]
+    public string? TagPrefix { get; init; }
+
+    /// <summary>Hold the migrations. The default is migrations.</summary>
+    [JsonPropertyName("folders")]
+    public IReadOnlyList<string>? Folders { get; init; }
+
+    /// <summary>A git revision to compare with, such as a pull request's base. The default is the last release.</summary>
+    [JsonPropertyName("base")]
+    public string? Base { get; init; }
+
+    /// <summary>The version to be released, and picks the release that it follows. The default is the highest that the commit descends from.</summary>
+    [JsonPropertyName("version")]
+    public string? Version { get; init; }
+
+    /// <summary>Holds patterns, such as *.md, for the other files in the folders.</summary>
+    [JsonPropertyName("notMigrations")]
+    public IReadOnlyList<string>? NotMigrations { get; init; }
+}
+
+/// <summary>Names the Compose files of production deployments.</summary>
+public sealed partial record ReleasePinsRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>An umwelt.yaml, or a folder to look for one from. Its release section fills in what the payload leaves out. The default is the engine's.</summary>
+    [JsonPropertyName("config")]
+    public string? Config { get; init; }
+
+    /// <summary>What release tags have in front of the version. It overrides umwelt.yaml.</summary>
+    [JsonPropertyName("tagPrefix")]
+    public string? TagPrefix { get; init; }
+
+    /// <summary>Merged in order, as by `docker compose -f`. A folder, or a file with a default name such as compose.yaml, starts another deployment.</summary>
+    [JsonPropertyName("files")]
+    public IReadOnlyList<string>? Files { get; init; }
+
+    /// <summary>Makes all the files one deployment, whatever their names.</summary>
+    [JsonPropertyName("merge")]
+    public bool Merge { get; init; }
+
+    /// <summary>Names the product's images, and limits the check to them. A * stands for any text but a slash.</summary>
+    [JsonPropertyName("images")]
+    public IReadOnlyList<string>? Images { get; init; }
+
+    /// <summary>Replace the .env beside a deployment's first file.</summary>
+    [JsonPropertyName("envFiles")]
+    public IReadOnlyList<string>? EnvFiles { get; init; }
+
+    /// <summary>Holds the shell's variables, which win over those files.</summary>
+    [JsonPropertyName("environment")]
+    public IReadOnlyDictionary<string, string>? Environment { get; init; }
+}
+
+/// <summary>One step of an upgrade.</summary>
+public sealed partial record ReleaseStep
+{
+    /// <summary>Backup, migrate, check, roll or restore.</summary>
+    [JsonPropertyName("name"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Name { get; init; }
+
+    /// <summary>Says what to do.</summary>
+    [JsonPropertyName("description"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Description { get; init; }
+
+    /// <summary>Does it. Umwelt never runs it.</summary>
+    [JsonPropertyName("command")]
+    public string? Command { get; init; }
+
+    /// <summary>Lists what the step applies, in order.</summary>
+    [JsonPropertyName("migrations")]
+    public IReadOnlyList<string>? Migrations { get; init; }
+}
+
+/// <summary>Names the version to be released.</summary>
+public sealed partial record ReleaseTagsRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>An umwelt.yaml, or a folder to look for one from. Its release section fills in what the payload leaves out. The default is the engine's.</summary>
+    [JsonPropertyName("config")]
+    public string? Config { get; init; }
+
+    /// <summary>What release tags have in front of the version. It overrides umwelt.yaml.</summary>
+    [JsonPropertyName("tagPrefix")]
+    public string? TagPrefix { get; init; }
+
+    /// <summary>The version to be released, such as v1.4.2.</summary>
+    [JsonPropertyName("version"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Version { get; init; }
+
+    /// <summary>Lists the versions that have been released, and may be empty. The default is the git tags.</summary>
+    [JsonPropertyName("existing")]
+    public IReadOnlyList<string>? Existing { get; init; }
+
+    /// <summary>Names the product's images.</summary>
+    [JsonPropertyName("images")]
+    public IReadOnlyList<string>? Images { get; init; }
+}
+
+/// <summary>Says how a version is published.</summary>
+public sealed partial record ReleaseTagsResult
+{
+    /// <summary>The version, without a v.</summary>
+    [JsonPropertyName("version"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Version { get; init; }
+
+    /// <summary>True if the GitHub Release is to be marked as one.</summary>
+    [JsonPropertyName("prerelease"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Prerelease { get; init; }
+
+    /// <summary>Has the exact tag first, and then the moving ones that this version takes over.</summary>
+    [JsonPropertyName("tags"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<string> Tags { get; init; }
+
+    /// <summary>Has the tags of each image, if images are named.</summary>
+    [JsonPropertyName("images")]
+    public IReadOnlyList<TaggedImage>? Images { get; init; }
+
+    /// <summary>Holds warnings.</summary>
+    [JsonPropertyName("findings")]
+    public IReadOnlyList<Finding>? Findings { get; init; }
+}
+
+/// <summary>Names either files to compare with the last release, or an old and a new file.</summary>
+public sealed partial record ReleaseVariablesRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>An umwelt.yaml, or a folder to look for one from. Its release section fills in what the payload leaves out. The default is the engine's.</summary>
+    [JsonPropertyName("config")]
+    public string? Config { get; init; }
+
+    /// <summary>What release tags have in front of the version. It overrides umwelt.yaml.</summary>
+    [JsonPropertyName("tagPrefix")]
+    public string? TagPrefix { get; init; }
+
+    /// <summary>Compose files and files like .env.example, in a git work tree. The default is .env.example.</summary>
+    [JsonPropertyName("files")]
+    public IReadOnlyList<string>? Files { get; init; }
+
+    /// <summary>The version to be released, which must cover the changes. The default is the commit's tag, if it has one.</summary>
+    [JsonPropertyName("version")]
+    public string? Version { get; init; }
+
+    /// <summary>The earlier one of two files.</summary>
+    [JsonPropertyName("old")]
+    public Source? Old { get; init; }
+
+    /// <summary>The later one.</summary>
+    [JsonPropertyName("new")]
+    public Source? New { get; init; }
+
+    /// <summary>The version of old.</summary>
+    [JsonPropertyName("baseline")]
+    public string? Baseline { get; init; }
+}
+
+/// <summary>The verdict on the configuration variables. It holds no value that may be a secret.</summary>
+public sealed partial record ReleaseVariablesResult
+{
+    /// <summary>True if no finding is an error.</summary>
+    [JsonPropertyName("passed"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Passed { get; init; }
+
+    /// <summary>True if something could not be checked.</summary>
+    [JsonPropertyName("undecided")]
+    public bool Undecided { get; init; }
+
+    /// <summary>Says what is wrong, and what else is worth knowing.</summary>
+    [JsonPropertyName("findings"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<Finding> Findings { get; init; }
+
+    /// <summary>The version that was compared with, if it is known.</summary>
+    [JsonPropertyName("baseline")]
+    public string? Baseline { get; init; }
+
+    /// <summary>The highest level among the changes.</summary>
+    [JsonPropertyName("level"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required Level Level { get; init; }
+
+    /// <summary>The lowest version that may carry the changes. It is absent if the old version is unknown.</summary>
+    [JsonPropertyName("minimumVersion")]
+    public string? MinimumVersion { get; init; }
+
+    /// <summary>Has the worst change first.</summary>
+    [JsonPropertyName("changes"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<Change> Changes { get; init; }
+
+    /// <summary>Lists the changes that count at a lower level for this release.</summary>
+    [JsonPropertyName("waived")]
+    public IReadOnlyList<GateAccepted>? Waived { get; init; }
 }
 
 /// <summary>Says where ranges are resolved, which decides what they resolve to.</summary>
@@ -934,6 +1498,18 @@ public sealed partial record Source
     /// <summary>A published model in the catalogs, such as Basic-2.0.2.</summary>
     [JsonPropertyName("release")]
     public string? Release { get; init; }
+}
+
+/// <summary>One image of a release.</summary>
+public sealed partial record TaggedImage
+{
+    /// <summary>The image's name as it was given.</summary>
+    [JsonPropertyName("name"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Name { get; init; }
+
+    /// <summary>Holds whole references, such as acme/api:v1.</summary>
+    [JsonPropertyName("tags"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<string> Tags { get; init; }
 }
 
 /// <summary>Has either dependencies or a source.</summary>

@@ -39,6 +39,36 @@ export interface Methods {
   publish(payload: PublishRequest, options?: CallOptions): Promise<PublishResult>;
   /** Gates a CK model and, if it passes, adds it to a folder catalog. It blocks the thread. */
   publishSync(payload: PublishRequest): PublishResult;
+  readonly release: {
+    /** Checks all that a version promises, and gives the next version and the upgrade steps. */
+    check(payload?: ReleaseCheckRequest, options?: CallOptions): Promise<ReleaseCheckResult>;
+    /** Checks all that a version promises, and gives the next version and the upgrade steps. It blocks the thread. */
+    checkSync(payload?: ReleaseCheckRequest): ReleaseCheckResult;
+    /** Checks that no released git tag or image tag has changed, and that a version is pushed whole and only once. */
+    immutable(payload?: ReleaseImmutableRequest, options?: CallOptions): Promise<ImmutableResult>;
+    /** Checks that no released git tag or image tag has changed, and that a version is pushed whole and only once. It blocks the thread. */
+    immutableSync(payload?: ReleaseImmutableRequest): ImmutableResult;
+    /** Checks that the tag and the listed files carry one version. */
+    lockstep(payload?: ReleaseLockstepRequest, options?: CallOptions): Promise<LockstepResult>;
+    /** Checks that the tag and the listed files carry one version. It blocks the thread. */
+    lockstepSync(payload?: ReleaseLockstepRequest): LockstepResult;
+    /** Checks that no shipped migration has changed, and that new ones come last and only roll forward. */
+    migrations(payload?: ReleaseMigrationsRequest, options?: CallOptions): Promise<MigrationsResult>;
+    /** Checks that no shipped migration has changed, and that new ones come last and only roll forward. It blocks the thread. */
+    migrationsSync(payload?: ReleaseMigrationsRequest): MigrationsResult;
+    /** Checks that Compose files pin exact versions or digests, and one version of the product. */
+    pins(payload?: ReleasePinsRequest, options?: CallOptions): Promise<PinsResult>;
+    /** Checks that Compose files pin exact versions or digests, and one version of the product. It blocks the thread. */
+    pinsSync(payload?: ReleasePinsRequest): PinsResult;
+    /** Gives the image tags of a version, and says whether it is a pre-release. */
+    tags(payload: ReleaseTagsRequest, options?: CallOptions): Promise<ReleaseTagsResult>;
+    /** Gives the image tags of a version, and says whether it is a pre-release. It blocks the thread. */
+    tagsSync(payload: ReleaseTagsRequest): ReleaseTagsResult;
+    /** Lists the changes to the configuration variables, and the version that they require. */
+    variables(payload?: ReleaseVariablesRequest, options?: CallOptions): Promise<ReleaseVariablesResult>;
+    /** Lists the changes to the configuration variables, and the version that they require. It blocks the thread. */
+    variablesSync(payload?: ReleaseVariablesRequest): ReleaseVariablesResult;
+  };
   /** Works out the versions that a list of dependencies installs, and whether they fit together. */
   resolve(payload?: ResolveRequest, options?: CallOptions): Promise<ResolveResult>;
   /** Works out the versions that a list of dependencies installs, and whether they fit together. It blocks the thread. */
@@ -384,6 +414,29 @@ export interface HelloResult {
   abi: number;
 }
 
+/** The verdict on the released tags. */
+export interface ImmutableResult {
+  /** True if no finding is an error. */
+  passed: boolean;
+  /** True if something could not be checked. */
+  undecided?: boolean;
+  /** Says what is wrong, and what else is worth knowing. */
+  findings: Finding[];
+  /** The release under way, if one was named. */
+  version?: string;
+  /** The stage at which that was checked. */
+  stage?: ImmutableStage | Unlisted;
+  /** Counts the recorded releases that were compared. */
+  releases: number;
+  /** Counts the images that were looked at. */
+  images: number;
+  /** Lists the versions that this call added to the record. */
+  recorded?: string[];
+}
+
+/** Says how far the release of a version has come. */
+export type ImmutableStage = "before-push" | "after-push";
+
 /** The impact of a change. Levels are ordered, so max picks the worst. */
 export type Level = "none" | "patch" | "minor" | "major";
 
@@ -411,6 +464,28 @@ export interface Location {
   pointer: string;
 }
 
+/** One place that states a version. */
+export interface LockstepDeclaration {
+  /** Absent if the text there is none. */
+  version?: string;
+  /** The place. */
+  location: Location | null;
+}
+
+/** The verdict on the files' versions. */
+export interface LockstepResult {
+  /** True if no finding is an error. */
+  passed: boolean;
+  /** True if something could not be checked. */
+  undecided?: boolean;
+  /** Says what is wrong, and what else is worth knowing. */
+  findings: Finding[];
+  /** The one that all must carry: the given one, or else the commit's tag, or else the most common. */
+  version?: string;
+  /** Lists what the files say. */
+  declarations: LockstepDeclaration[];
+}
+
 /** Says whose calls to count. */
 export interface MetricsRequest {
   /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
@@ -425,6 +500,46 @@ export interface MetricsResult {
   counters: TenantCounter[];
   /** The same in Prometheus's text format. */
   prometheus: string;
+}
+
+/** The verdict on the migrations. */
+export interface MigrationsResult {
+  /** True if no finding is an error. */
+  passed: boolean;
+  /** True if something could not be checked. */
+  undecided?: boolean;
+  /** Says what is wrong, and what else is worth knowing. */
+  findings: Finding[];
+  /** The tag or the revision that holds what has shipped. A first release has none. */
+  base?: string;
+  /** Counts the files there. */
+  shipped: number;
+  /** Lists the new files, in the order in which they apply. */
+  pending: string[];
+}
+
+/** The image of one service. */
+export interface PinsImage {
+  /** The service's name. */
+  service: string;
+  /** Has its variables filled in, unless one of them may hold a secret. */
+  reference: string;
+  /** True for a digest or an exact version. */
+  pinned: boolean;
+  /** Where the image is named. */
+  location: Location | null;
+}
+
+/** The verdict on the pins of some Compose projects. */
+export interface PinsResult {
+  /** True if no finding is an error. */
+  passed: boolean;
+  /** True if something could not be checked. */
+  undecided?: boolean;
+  /** Says what is wrong, and what else is worth knowing. */
+  findings: Finding[];
+  /** Lists the images that were checked. */
+  images: PinsImage[];
 }
 
 /** An inclusive range of protocol versions. */
@@ -469,6 +584,232 @@ export interface PublishResult {
   findings: Finding[];
   /** The gate's verdict. */
   package: GatePackage;
+}
+
+/** Says how registries are reached. */
+export interface RegistryAccess {
+  /** The path of Docker's config.json, for its logins and credential helpers. Without it, access is anonymous. */
+  dockerConfig?: string;
+  /** Lists the registries, as HOST:PORT, that have no TLS. One on loopback need not be listed. */
+  plainHttp?: readonly string[];
+  /** How long one request may take, with its retries. The default is 20 seconds. */
+  patienceMs?: number;
+}
+
+/** Names a version of the product that umwelt.yaml describes. */
+export interface ReleaseCheckRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** An umwelt.yaml, or a folder to look for one from. Its release section fills in what the payload leaves out. The default is the engine's. */
+  config?: string;
+  /** What release tags have in front of the version. It overrides umwelt.yaml. */
+  tagPrefix?: string;
+  /** Where the push stands. The default is after-push once an image of the version exists, and before-push until then. */
+  stage?: ImmutableStage;
+  /** Holds the digests of the images as they were built, by image name. A tag that exists must have that digest. */
+  digests?: Record<string, string>;
+  /** Says how the registries are reached. */
+  registries?: RegistryAccess;
+  /** Replaces the engine's catalogs for this call. */
+  catalogs?: readonly string[];
+  /** The version to be released. The default is the commit's tag, or else the version of the lockstep files. */
+  version?: string;
+  /** A git revision that the migrations are compared with too, such as a pull request's base. */
+  base?: string;
+  /** Holds the shell's variables, for the Compose files. */
+  environment?: Record<string, string>;
+}
+
+/** The verdict on a release. Its findings are those of all parts. A part that does not apply, or could not run, is absent. */
+export interface ReleaseCheckResult {
+  /** True if no finding is an error. */
+  passed: boolean;
+  /** True if something could not be checked. */
+  undecided?: boolean;
+  /** Says what is wrong, and what else is worth knowing. */
+  findings: Finding[];
+  /** The version that was checked. */
+  version: string;
+  /** The release that it follows. The first has none. */
+  baseline?: string;
+  /** The highest level among the changes to the product's contracts and variables. */
+  level: Level | Unlisted;
+  /** The one next version that they require. It is absent for a first release, and if one of them could not be checked. */
+  minimumVersion?: string;
+  /** Holds the gate's verdict on each contract, and on the configuration variables. */
+  packages: GatePackage[];
+  /** Says how the version is published. */
+  tags?: ReleaseTagsResult;
+  /** The verdict on the files' versions. */
+  lockstep?: LockstepResult;
+  /** The verdict on the migrations. */
+  migrations?: MigrationsResult;
+  /** The verdict on the Compose files. */
+  pins?: PinsResult;
+  /** The verdict on the released tags. */
+  immutable?: ImmutableResult;
+  /** Lists the steps from the baseline to this version, and the way back. */
+  upgrade: ReleaseStep[];
+}
+
+/** Names what has been released, and what is about to be. */
+export interface ReleaseImmutableRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** An umwelt.yaml, or a folder to look for one from. Its release section fills in what the payload leaves out. The default is the engine's. */
+  config?: string;
+  /** What release tags have in front of the version. It overrides umwelt.yaml. */
+  tagPrefix?: string;
+  /** Where the push stands. The default is after-push once an image of the version exists, and before-push until then. */
+  stage?: ImmutableStage;
+  /** Holds the digests of the images as they were built, by image name. A tag that exists must have that digest. */
+  digests?: Record<string, string>;
+  /** Says how the registries are reached. */
+  registries?: RegistryAccess;
+  /** The release under way. Without it, only the recorded releases and the moving tags are checked. */
+  version?: string;
+  /** Names the product's images. The default is those of the record. */
+  images?: readonly string[];
+  /** Lists what every image must be built for. The default is linux/amd64 and linux/arm64. */
+  platforms?: readonly string[];
+  /** The record of released commits and digests. The default is umwelt-releases.json. */
+  file?: string;
+  /** Adds the version, or else every tagged one, to the file if the check passes. It implies after-push. */
+  record?: boolean;
+}
+
+/** Names the files that carry the version. */
+export interface ReleaseLockstepRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** An umwelt.yaml, or a folder to look for one from. Its release section fills in what the payload leaves out. The default is the engine's. */
+  config?: string;
+  /** What release tags have in front of the version. It overrides umwelt.yaml. */
+  tagPrefix?: string;
+  /** The version to be released. The default is the commit's tag; without one, the files must agree with one another. */
+  version?: string;
+  /** Holds paths. After a # may come the version's place: a JSON Pointer, or a regular expression with one group. */
+  files?: readonly string[];
+}
+
+/** Names the migrations of a work tree. */
+export interface ReleaseMigrationsRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** An umwelt.yaml, or a folder to look for one from. Its release section fills in what the payload leaves out. The default is the engine's. */
+  config?: string;
+  /** What release tags have in front of the version. It overrides umwelt.yaml. */
+  tagPrefix?: string;
+  /** Hold the migrations. The default is migrations. */
+  folders?: readonly string[];
+  /** A git revision to compare with, such as a pull request's base. The default is the last release. */
+  base?: string;
+  /** The version to be released, and picks the release that it follows. The default is the highest that the commit descends from. */
+  version?: string;
+  /** Holds patterns, such as *.md, for the other files in the folders. */
+  notMigrations?: readonly string[];
+}
+
+/** Names the Compose files of production deployments. */
+export interface ReleasePinsRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** An umwelt.yaml, or a folder to look for one from. Its release section fills in what the payload leaves out. The default is the engine's. */
+  config?: string;
+  /** What release tags have in front of the version. It overrides umwelt.yaml. */
+  tagPrefix?: string;
+  /** Merged in order, as by `docker compose -f`. A folder, or a file with a default name such as compose.yaml, starts another deployment. */
+  files?: readonly string[];
+  /** Makes all the files one deployment, whatever their names. */
+  merge?: boolean;
+  /** Names the product's images, and limits the check to them. A * stands for any text but a slash. */
+  images?: readonly string[];
+  /** Replace the .env beside a deployment's first file. */
+  envFiles?: readonly string[];
+  /** Holds the shell's variables, which win over those files. */
+  environment?: Record<string, string>;
+}
+
+/** One step of an upgrade. */
+export interface ReleaseStep {
+  /** Backup, migrate, check, roll or restore. */
+  name: string;
+  /** Says what to do. */
+  description: string;
+  /** Does it. Umwelt never runs it. */
+  command?: string;
+  /** Lists what the step applies, in order. */
+  migrations?: string[];
+}
+
+/** Names the version to be released. */
+export interface ReleaseTagsRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** An umwelt.yaml, or a folder to look for one from. Its release section fills in what the payload leaves out. The default is the engine's. */
+  config?: string;
+  /** What release tags have in front of the version. It overrides umwelt.yaml. */
+  tagPrefix?: string;
+  /** The version to be released, such as v1.4.2. */
+  version: string;
+  /** Lists the versions that have been released, and may be empty. The default is the git tags. */
+  existing?: readonly string[];
+  /** Names the product's images. */
+  images?: readonly string[];
+}
+
+/** Says how a version is published. */
+export interface ReleaseTagsResult {
+  /** The version, without a v. */
+  version: string;
+  /** True if the GitHub Release is to be marked as one. */
+  prerelease: boolean;
+  /** Has the exact tag first, and then the moving ones that this version takes over. */
+  tags: string[];
+  /** Has the tags of each image, if images are named. */
+  images?: TaggedImage[];
+  /** Holds warnings. */
+  findings?: Finding[];
+}
+
+/** Names either files to compare with the last release, or an old and a new file. */
+export interface ReleaseVariablesRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** An umwelt.yaml, or a folder to look for one from. Its release section fills in what the payload leaves out. The default is the engine's. */
+  config?: string;
+  /** What release tags have in front of the version. It overrides umwelt.yaml. */
+  tagPrefix?: string;
+  /** Compose files and files like .env.example, in a git work tree. The default is .env.example. */
+  files?: readonly string[];
+  /** The version to be released, which must cover the changes. The default is the commit's tag, if it has one. */
+  version?: string;
+  /** The earlier one of two files. */
+  old?: Source;
+  /** The later one. */
+  new?: Source;
+  /** The version of old. */
+  baseline?: string;
+}
+
+/** The verdict on the configuration variables. It holds no value that may be a secret. */
+export interface ReleaseVariablesResult {
+  /** True if no finding is an error. */
+  passed: boolean;
+  /** True if something could not be checked. */
+  undecided?: boolean;
+  /** Says what is wrong, and what else is worth knowing. */
+  findings: Finding[];
+  /** The version that was compared with, if it is known. */
+  baseline?: string;
+  /** The highest level among the changes. */
+  level: Level | Unlisted;
+  /** The lowest version that may carry the changes. It is absent if the old version is unknown. */
+  minimumVersion?: string;
+  /** Has the worst change first. */
+  changes: Change[];
+  /** Lists the changes that count at a lower level for this release. */
+  waived?: GateAccepted[];
 }
 
 /** Says where ranges are resolved, which decides what they resolve to. */
@@ -553,6 +894,14 @@ export interface Source {
   git?: GitSource;
   /** A published model in the catalogs, such as Basic-2.0.2. */
   release?: string;
+}
+
+/** One image of a release. */
+export interface TaggedImage {
+  /** The image's name as it was given. */
+  name: string;
+  /** Holds whole references, such as acme/api:v1. */
+  tags: string[];
 }
 
 /** Has either dependencies or a source. */
@@ -869,10 +1218,18 @@ export type FindingCode =
   | "BASELINE_UNREACHABLE"
   | "BASE_MODEL_UNCONFIRMED"
   | "BREAKS_INSTALLED"
+  | "COULD_NOT_CHECK"
   | "DECLARED_CHANGE_STALE"
   | "DUPLICATE_ELEMENT"
   | "FIRST_PUBLICATION"
   | "FLOOR_NOT_INSTALLABLE"
+  | "GIT_TAG_MISSING"
+  | "GIT_TAG_MOVED"
+  | "IMAGE_MALFORMED"
+  | "IMAGE_MISSING"
+  | "IMAGE_NOT_PINNED"
+  | "IMAGE_REPUSHED"
+  | "IMAGE_VERSIONS_DIFFER"
   | "INTERFACE_UNMET"
   | "INTERNAL_REACHED"
   | "INVALID_ACKNOWLEDGEMENT"
@@ -881,16 +1238,29 @@ export type FindingCode =
   | "INVALID_SOURCE"
   | "MAJOR_HELD_BACK"
   | "MAJOR_WITHOUT_NEED"
+  | "MIGRATIONS_NOTE"
+  | "MIGRATION_DELETED"
+  | "MIGRATION_DOWN"
+  | "MIGRATION_EDITED"
   | "MIGRATION_MISSING"
+  | "MIGRATION_NUMBER_REPEATED"
+  | "MIGRATION_OUT_OF_ORDER"
+  | "MIGRATION_RENAMED"
   | "MISPLACED_SOURCE"
+  | "MOVING_TAG_ON_PRERELEASE"
+  | "MOVING_TAG_WRONG"
   | "NEEDS_LANGUAGE_2"
   | "NOT_APPLIED"
   | "NOT_CHECKED"
+  | "NO_IMAGE_CHECKED"
   | "NO_MATCHING_VERSION"
+  | "PINS_NOTE"
+  | "PLATFORM_MISSING"
   | "PRERELEASE_ORDER"
   | "PUBLISHED_MEANWHILE"
   | "RANGE_NOT_RECONCILED"
   | "RANGE_NOT_RETAINABLE"
+  | "RELEASE_NOT_RECORDED"
   | "RESOLVE_FAILED"
   | "SERVICES_ASSUMED"
   | "SIBLING_CYCLE"
@@ -899,6 +1269,9 @@ export type FindingCode =
   | "UNMET_DEPENDENCY"
   | "VERSION_CONFLICT"
   | "VERSION_DOWNGRADE"
+  | "VERSION_EXISTS"
+  | "VERSION_MISMATCH"
+  | "VERSION_MISSING"
   | "VERSION_TOO_LOW"
   | "VERSION_WITHDRAWN"
   | "WAIVER_STALE"
