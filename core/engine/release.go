@@ -105,10 +105,7 @@ func (run *releaseRun) history(ctx context.Context, path string) (none release.H
 		return none, err
 	}
 	tags, err := run.readTags(ctx, top, run.tagPrefix)
-	if err != nil {
-		return none, err
-	}
-	return release.NewHistory(ctx, tags), nil
+	return release.History{Tags: tags}, err
 }
 
 // confined returns a path, which need not exist, that cannot lead out of its

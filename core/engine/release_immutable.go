@@ -75,9 +75,8 @@ func (run *releaseRun) immutable(ctx context.Context, r ReleaseImmutableRequest)
 	if check.Record, err = run.confined(cmp.Or(r.File, settings.Record, filepath.Join(run.home, immutable.DefaultRecord))); err != nil {
 		return none, err
 	}
-	if _, err := topOf(run.home); err == nil {
-		check.History = func() (release.History, error) { return run.history(ctx, run.home) }
-	}
+	_, outside := topOf(run.home)
+	check.InRepository, check.History = outside == nil, func() (release.History, error) { return run.history(ctx, run.home) }
 	return check.Run(ctx)
 }
 

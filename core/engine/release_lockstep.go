@@ -85,5 +85,5 @@ func (run *releaseRun) versionOfHead(ctx context.Context, path string) (none ver
 	if err != nil {
 		return none, err
 	}
-	return release.NewHistory(ctx, tags).OfHead(), nil
+	return release.History{Tags: tags}.OfHead(), nil
 }

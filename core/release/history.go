@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -12,21 +13,21 @@ import (
 )
 
 // History is the releases of a product, as its repository's tags tell them.
-type History struct {
-	*catalog.Tags
-	// releases is sorted, and has no pre-release.
-	releases []catalog.Release
-}
+type History struct{ *catalog.Tags }
 
-// NewHistory orders the tags.
-func NewHistory(ctx context.Context, tags *catalog.Tags) History {
-	releases, _ := tags.Releases(ctx, "") // it reads nothing
-	return History{tags, releases}
-}
-
-// All lists the tagged versions, pre-releases included, lowest first.
+// All lists the tagged versions, pre-releases included, in no order.
 func (h History) All() []version.Version {
-	return slices.SortedFunc(maps.Keys(h.Versions), version.Version.Compare)
+	return slices.AppendSeq(make([]version.Version, 0, len(h.Versions)), maps.Keys(h.Versions))
+}
+
+// highest returns the highest release that is eligible. A pre-release is none.
+func (h History) highest(eligible func(Shipped) bool) (best Shipped) {
+	for v, tag := range h.Versions {
+		if candidate := (Shipped{v, tag}); v.Prerelease() == "" && (!best.Found() || best.Version.Less(v)) && eligible(candidate) {
+			best = candidate
+		}
+	}
+	return best
 }
 
 // OfHead returns the highest version that the checked-out commit is tagged with, or zero.
@@ -48,34 +49,24 @@ type Shipped struct {
 // Found reports whether there is a release.
 func (s Shipped) Found() bool { return s.Commit != "" }
 
-func (h History) shipped(v version.Version) Shipped { return Shipped{v, h.Versions[v]} }
-
 // Baseline returns the release that a version follows, by the gate's rule. With
 // no version it is the highest release that the commit descends from, or else
 // the highest of all.
 func (h History) Baseline(ctx context.Context, v version.Version) (Shipped, error) {
-	if !v.IsZero() {
-		baseline, err := gate.TagBaseline(ctx, h.Tags, h.releases, v)
-		return h.shipped(baseline.Version), err
-	}
-	if len(h.releases) == 0 {
-		return Shipped{}, nil
-	}
-	highest := h.shipped(h.releases[len(h.releases)-1].Version)
-	if h.Refs.Head == "" {
+	highest := h.highest(func(Shipped) bool { return true })
+	switch {
+	case !highest.Found(), v.IsZero() && h.Refs.Head == "", !v.IsZero() && !v.Release().Less(highest.Version):
 		return highest, nil
+	case !v.IsZero():
+		baseline, err := gate.TagBaseline(ctx, h.Tags, v)
+		return Shipped{baseline.Version, h.Versions[baseline.Version]}, err
 	}
 	// One question settles the usual case, and is far cheaper than asking about every tag.
 	if fork, err := h.Repository.MergeBase(ctx, highest.Tag); err != nil || fork == highest.Commit {
 		return highest, err
 	}
 	behind, err := h.Repository.TagsBehindHead(ctx)
-	for _, r := range slices.Backward(h.releases) {
-		if behind[h.Versions[r.Version].Name] {
-			return h.shipped(r.Version), err
-		}
-	}
-	return highest, err
+	return cmp.Or(h.highest(func(s Shipped) bool { return behind[s.Name] }), highest), err
 }
 
 // IsOwn reports whether a baseline is the release under test, which the commit
@@ -86,10 +77,5 @@ func (h History) IsOwn(baseline Shipped, v version.Version) bool {
 
 // Before returns the highest release below another.
 func (h History) Before(later Shipped) Shipped {
-	for _, r := range slices.Backward(h.releases) {
-		if r.Version.Less(later.Version) {
-			return h.shipped(r.Version)
-		}
-	}
-	return Shipped{}
+	return h.highest(func(s Shipped) bool { return s.Version.Less(later.Version) })
 }

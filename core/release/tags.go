@@ -2,6 +2,8 @@ package release
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"umwelt/core/change"
@@ -22,7 +24,7 @@ func MajorTag(v version.Version) string { return fmt.Sprintf("v%d", v.Major()) }
 // at the highest release that it covers, and never at a pre-release.
 func Tags(v version.Version, existing []version.Version) []string {
 	tags := []string{ExactTag(v)}
-	highest := MovingTags(append([]version.Version{v}, existing...))
+	highest := MovingTags(append(slices.Clip(existing), v))
 	for _, moving := range []string{MajorTag(v), Latest} {
 		if highest[moving] == v {
 			tags = append(tags, moving)
@@ -33,16 +35,15 @@ func Tags(v version.Version, existing []version.Version) []string {
 
 // MovingTags returns the release that each moving tag belongs on.
 func MovingTags(versions []version.Version) map[string]version.Version {
-	highest := map[string]version.Version{}
+	ofMajor := map[uint64]version.Version{}
 	for _, v := range versions {
-		if v.Prerelease() != "" {
-			continue
+		if holder, taken := ofMajor[v.Major()]; v.Prerelease() == "" && (!taken || holder.Less(v)) {
+			ofMajor[v.Major()] = v
 		}
-		for _, tag := range []string{MajorTag(v), Latest} {
-			if holder, taken := highest[tag]; !taken || holder.Less(v) {
-				highest[tag] = v
-			}
-		}
+	}
+	highest := map[string]version.Version{}
+	for _, major := range slices.Sorted(maps.Keys(ofMajor)) {
+		highest[MajorTag(ofMajor[major])], highest[Latest] = ofMajor[major], ofMajor[major]
 	}
 	return highest
 }

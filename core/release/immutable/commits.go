@@ -4,23 +4,36 @@ import (
 	"context"
 	"slices"
 
-	"umwelt/core/catalog"
 	"umwelt/core/change"
 	"umwelt/core/gate"
 	"umwelt/core/git"
 	"umwelt/core/release"
 	"umwelt/core/version"
+	"umwelt/core/work"
 )
 
-// readGit leaves the history empty if it cannot be read. Outside a repository
-// that is no fault, as long as only images are asked about.
-func (r *run) readGit(ctx context.Context) (err error) {
-	if r.History != nil {
-		r.history, err = r.History()
-	} else if len(r.record) > 0 || r.Write || len(r.Images) == 0 {
-		err = change.Errorf(catalog.Unreachable, nil, "this is not a git repository")
+// readRepository reads the record and the tags side by side. It leaves the history
+// empty if that cannot be read, which outside a repository is no fault as long as
+// only images are asked about.
+func (r *run) readRepository(ctx context.Context) error {
+	var gitErr error
+	err := work.Each(2, 2, func(side int) (err error) {
+		if side == 0 {
+			r.history, gitErr = r.History()
+			return nil
+		}
+		r.record, err = readRecord(ctx, r.Record)
+		r.recorded = r.record.versions()
+		return err
+	})
+	switch {
+	case err != nil:
+		return err
+	case r.record == nil && !r.Write && (r.MustExist || r.Version.IsZero()):
+		return change.Errorf(change.NotFound, nil, "%s does not exist, so there is nothing to compare with; start it with `umwelt release immutable --record`", r.Record.Name())
+	case r.InRepository || len(r.record) > 0 || r.Write || len(r.Images) == 0:
+		r.findings, err = release.CouldNotCheck(ctx, "the git tags", gitErr)
 	}
-	r.findings, err = release.CouldNotCheck(ctx, "the git tags", err)
 	return err
 }
 

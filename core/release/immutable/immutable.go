@@ -94,10 +94,11 @@ type Check struct {
 	Record    source.Source
 	MustExist bool
 	// Write adds what is new to the record, if the check passes.
-	Write bool
-	// History is nil outside a repository.
+	Write   bool
 	History func() (release.History, error)
-	Access  registry.Access
+	// InRepository is unset where there are no git tags to ask about.
+	InRepository bool
+	Access       registry.Access
 }
 
 // run is the state of a check.
@@ -120,14 +121,7 @@ func (r *run) fail(code change.Code, at *change.Location, format string, args ..
 // Run checks the record against git and the registry, and then the version under way.
 func (c Check) Run(ctx context.Context) (result Result, err error) {
 	r := &run{Check: c}
-	if r.record, err = readRecord(ctx, c.Record); err != nil {
-		return result, err
-	}
-	if r.record == nil && !c.Write && (c.MustExist || c.Version.IsZero()) {
-		return result, change.Errorf(change.NotFound, nil, "%s does not exist, so there is nothing to compare with; start it with `umwelt release immutable --record`", c.Record.Name())
-	}
-	r.recorded = r.record.versions()
-	if err := r.readGit(ctx); err != nil {
+	if err := r.readRepository(ctx); err != nil {
 		return result, err
 	}
 	if err := r.readRegistry(ctx); err != nil {
@@ -195,7 +189,7 @@ func (r *run) toRecord() []version.Version {
 	case !r.Write || r.history.Tags == nil:
 		return nil
 	case r.Version.IsZero():
-		return r.history.All()
+		return slices.SortedFunc(slices.Values(r.history.All()), version.Version.Compare)
 	}
 	return []version.Version{r.Version}
 }

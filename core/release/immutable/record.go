@@ -43,7 +43,7 @@ func readRecord(ctx context.Context, file source.Source) (record, error) {
 	if releases.Kind() != document.Object || doc.Root().Len() != 1 {
 		return nil, doc.Root().Errorf(change.InvalidDocument, `this is no record of releases, which holds only {"releases": {…}}`)
 	}
-	r := record{}
+	r := make(record, releases.Len())
 	for name, n := range releases.Members() {
 		v, err := release.ParseExact(name)
 		if err != nil || r[v] != nil {
@@ -97,7 +97,9 @@ func (r record) digest(v version.Version, image release.Image) string {
 }
 
 func (r record) versions() []version.Version {
-	return slices.SortedFunc(maps.Keys(r), version.Version.Compare)
+	all := slices.AppendSeq(make([]version.Version, 0, len(r)), maps.Keys(r))
+	slices.SortFunc(all, version.Version.Compare)
+	return all
 }
 
 // imageNames lists every recorded image.

@@ -76,8 +76,12 @@ func (n name) compare(other name) int {
 	return cmp.Or(cmp.Compare(n.series, other.series), slices.CompareFunc(n.number, other.number, numerically), cmp.Compare(n.path, other.path))
 }
 
-// companions are the files that are no migrations: notes, and the indexes that tools rewrite.
-var companions = []string{"README*", "readme*", ".*", "atlas.sum", "_journal.json", "migration_lock.toml", "*ModelSnapshot.cs"}
+// isCompanion knows the files that are no migrations: notes, and the indexes that tools rewrite.
+func isCompanion(base string) bool {
+	stem, _, _ := strings.Cut(base, ".")
+	return stem == "" || strings.EqualFold(stem, "README") || strings.HasSuffix(base, "ModelSnapshot.cs") ||
+		base == "atlas.sum" || base == "_journal.json" || base == "migration_lock.toml"
+}
 
 // matches reports whether a pattern fits a file's path, its name or one of its folders.
 func matches(patterns []string, file string) bool {
