@@ -10,6 +10,7 @@ import (
 	"umwelt/core/engine"
 	"umwelt/core/release"
 	"umwelt/core/report"
+	"umwelt/core/version"
 )
 
 func releaseCheck(a *app) *cobra.Command {
@@ -73,7 +74,10 @@ func releaseSummary(result engine.ReleaseCheckResult) string {
 	if result.MinimumVersion.IsZero() || result.MinimumVersion == result.Baseline {
 		return summary
 	}
-	return fmt.Sprintf("%s; the changes (%s) require at least %s", summary, result.Level, release.ExactTag(result.MinimumVersion))
+	if summary += "; the next version must be at least " + release.ExactTag(result.MinimumVersion); result.Level > version.None {
+		summary += ", for a " + result.Level.String() + " change"
+	}
+	return summary
 }
 
 type releasePart struct {

@@ -11,9 +11,8 @@ import (
 // shop returns the files of a product at a version, with some paths in its API.
 func shop(version string, paths ...string) files {
 	api := "openapi: 3.1.0\ninfo: {title: Shop, version: " + version + "}\npaths:\n"
-	for _, path := range paths {
-		api += "  /" + path + ": {get: {responses: {'200': {description: ok}}}}\n"
-	}
+	const item = ": {get: {responses: {'200': {description: ok}}}}\n"
+	api += "  /" + strings.Join(paths, item+"  /") + item
 	return files{
 		"umwelt.yaml":  "contracts: [openapi.yaml]\nrelease:\n  compose: compose.yaml\n  envFiles: .env.example\n  lockstep: [package.json]\n  upgrade: {backup: ./backup.sh}\n",
 		"openapi.yaml": api, "package.json": `{"version": "` + version + `"}`,
@@ -34,9 +33,9 @@ func TestTheNextVersionAndTheUpgrade(t *testing.T) {
 	equal(t, "an addition", p.expect(1, "VERSION_TOO_LOW", "check", "v1.0.1").MinimumVersion, "1.1.0")
 	p.write(shop("1.1.0", "a", "b"))
 	p.write(files{"migrations/0003_c.sql": "c", "migrations/0002_b.sql": "b"})
-	text, rest := p.run("check", "v1.1.0"), ""
+	text := p.run("check", "v1.1.0")
 	equal(t, "exit", text.Exit, 0)
-	rest = text.Stdout
+	rest := text.Stdout
 	for _, part := range []string{"v1.1.0, v1, latest", "1. backup", "./backup.sh", "2. migrate", "0002_b.sql", "0003_c.sql", "3. check", "4. roll", "restore the backup and pin v1.0.0"} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, part); !found {

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -83,4 +84,13 @@ func TestGitTagsNeverChange(t *testing.T) {
 		p.expect(2, "INVALID_DOCUMENT", "immutable", "--record")
 		equal(t, "a damaged record", testenv.Read(t, p.folder, "umwelt-releases.json"), damaged)
 	}
+}
+
+func TestTheWorkflowInTheDocsPassesActionlint(t *testing.T) {
+	t.Parallel()
+	command := exec.Command(testenv.Program(t, "actionlint", "install it from conda-forge"), "-")
+	_, rest, _ := strings.Cut(testenv.Read(t, testenv.Root("docs", "releases.md")), "```yaml\nname:")
+	workflow, _, _ := strings.Cut(rest, "```")
+	command.Stdin = strings.NewReader("name:" + workflow)
+	testenv.Must(t, command)
 }
