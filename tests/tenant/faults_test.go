@@ -19,9 +19,9 @@ import (
 	"umwelt/tests/testenv"
 )
 
-func (r *rolling) steps(s *service, count int) {
+func (r *rolling) oneRelease(s *service) {
 	r.t.Helper()
-	for range count {
+	for range 3 {
 		check(r.t, r.step(s))
 	}
 }
@@ -41,7 +41,7 @@ func TestAFullDisk(t *testing.T) {
 		limited := start(t, stores.WithFileLimit(size, testenv.Built(t, "bin", "umwelt"), "serve", "--store", r.location))
 		fails(t, r.untilItFails(limited), change.IOFailure, "free space")
 		r.verify()
-		r.steps(serve(t, r.location), 3)
+		r.oneRelease(serve(t, r.location))
 		r.verify()
 
 		// Only some may mount. For the others, the limit on file size has to stand in.
@@ -49,12 +49,12 @@ func TestAFullDisk(t *testing.T) {
 			t.Cleanup(func() { check(t, syscall.Unmount(folder, syscall.MNT_DETACH)) })
 			r, filler := startRollout(t, filepath.Join(folder, "tenants.umw")), filepath.Join(folder, "filler")
 			s := serve(t, r.location)
-			r.steps(s, 3)
+			r.oneRelease(s)
 			_ = os.WriteFile(filler, make([]byte, 256<<10), 0o644) // as much as fits
 			fails(t, r.step(s), change.IOFailure, "the disk is full")
 			r.verify()
 			check(t, os.Remove(filler))
-			r.steps(s, 3)
+			r.oneRelease(s)
 			r.verify()
 		}
 	})
@@ -62,14 +62,14 @@ func TestAFullDisk(t *testing.T) {
 		server := stores.OwnServer(t)
 		r := startRollout(t, stores.Migrated(t, server.URL("public")))
 		s := serve(t, r.location)
-		r.steps(s, 3)
+		r.oneRelease(s)
 		server.Stop(stores.Orderly)
 		check(t, server.Start(1<<20))
 		fails(t, r.untilItFails(s), store.Unavailable, "postgres://umwelt@127.0.0.1")
 		server.Stop(stores.Crash)
 		check(t, server.Start(0))
 		r.verify()
-		r.steps(s, 3)
+		r.oneRelease(s)
 		r.verify()
 	})
 }
