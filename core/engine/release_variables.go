@@ -69,16 +69,8 @@ func (run *releaseRun) variablesOfRelease(ctx context.Context, r ReleaseVariable
 	if subject.History, err = run.history(ctx, paths[0]); err != nil {
 		return none, err
 	}
-	if subject.Version.IsZero() && subject.History.Refs.Head != "" {
-		// Uncommitted changes belong to the next release, whose number is open.
-		if untouched, err := subject.History.Repository.Untouched(ctx); err != nil {
-			return none, err
-		} else if untouched {
-			subject.Version = subject.History.OfHead()
-		}
-	}
 	verdict, err := gate.Check(ctx, subject, gate.Options{})
-	return withoutVersionCheck(verdict, subject.Version), err
+	return withoutVersionCheck(verdict), err
 }
 
 func (run *releaseRun) variablesOfPair(ctx context.Context, r ReleaseVariablesRequest) (none gate.Package, err error) {
@@ -100,13 +92,13 @@ func (run *releaseRun) variablesOfPair(ctx context.Context, r ReleaseVariablesRe
 		return variables.Load(ctx, []source.Source{file})
 	})
 	e.File, e.Baseline.From, e.Changes = source.Text("new", "", run.options.Limits), "old", before.ChangesTo(after, e.Baseline.Version)
-	return withoutVersionCheck(gate.Judge(e), run.version), err
+	return withoutVersionCheck(gate.Judge(e)), err
 }
 
 // withoutVersionCheck leaves only the classification where there is no version to hold against it.
-func withoutVersionCheck(verdict gate.Package, declared version.Version) gate.Package {
+func withoutVersionCheck(verdict gate.Package) gate.Package {
 	verdict.Findings = slices.DeleteFunc(verdict.Findings, func(f change.Finding) bool {
-		return declared.IsZero() && (f.Code == gate.Downgrade || f.Code == gate.TooLow)
+		return verdict.Declared.IsZero() && (f.Code == gate.Downgrade || f.Code == gate.TooLow)
 	})
 	return verdict
 }

@@ -78,7 +78,7 @@ func ReadText(ctx context.Context, file source.Source) (string, error) {
 	if err != nil || strings.Contains(text, "\x00") {
 		return "", change.Errorf(document.SyntaxError, TopOf(file.Name()), "this is neither UTF-8 nor UTF-16 with a byte order mark")
 	}
-	return strings.ReplaceAll(text, "\r\n", "\n"), nil
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), nil
 }
 
 // TopOf returns the start of a file.

@@ -24,7 +24,7 @@ func TestWhatCountsAsPinned(t *testing.T) {
 	}
 }
 
-// Each list of images is what `docker compose config --images` gives.
+// These are the images that Compose runs. Unlike Compose, the check needs only the variables that they use.
 func TestComposesOwnRules(t *testing.T) {
 	t.Parallel()
 	const base = "services:\n  a: {image: 'a:1.0.0', build: .}\n  b: {image: 'b:1.0.0'}\n"

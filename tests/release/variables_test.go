@@ -21,6 +21,7 @@ func TestChangesToVariables(t *testing.T) {
 	for _, c := range [][3]string{
 		{"A=1\nB=2", "\uFEFF# notes\r\nexport B='2' # two\r\n\r\nA=\"1\"\r\n", ""},
 		{"A=1", "\xff\xfeA\x00=\x001\x00", ""},
+		{"A=1\nB=2", "A=1\rB=2\r", ""},
 		{"A=1", "", "major removed"},
 		{"AB=1", "# AB=1", "major removed"},
 		{"A=1", "A=1\nB=2", "minor optional-added"},
@@ -62,7 +63,8 @@ func TestVariablesSinceTheLastRelease(t *testing.T) {
 	equal(t, "message", a.Changes[0].Message, "PORT has another default: 8080 instead of 80.")
 	p.expect(1, "VERSION_TOO_LOW", "variables", "v1.1.0")
 	p.expect(0, "", "variables", "v2.0.0", ".env.example")
-	p.commit(nil, "v1.1.0")
+	p.commit(files{"other": "1"}, "v1.1.0")
+	p.write(files{"other": "2"})
 	p.expect(1, "VERSION_TOO_LOW", "variables")
 	p.write(files{"umwelt.yaml": "release:\n  waivers: [{since: 1.0.0, change: '" + a.Changes[0].Key + "', reason: Port 80 never worked.}]"})
 	p.expect(0, "", "check")
@@ -91,7 +93,7 @@ func TestVariablesShowNoSecret(t *testing.T) {
 	p.hides("hunter", "variables")
 	p.hides("471", "variables")
 	p.hides("hunter", "check", "v1.0.1")
-	for _, broken := range []files{{"compose.yaml": "services: {a: {command: 'hunter${'}}"}, {".env.example": "KEY=\"hunter"}} {
+	for _, broken := range []files{{"compose.yaml": "services: {a: {command: 'hunter${'}}"}, {".env.example": "KEY=\"hunter"}, {".env.example": "KEY=abc\nhunterAbc==\n", "compose.yaml": "services: {}"}} {
 		p.write(broken)
 		equal(t, "minimum", p.expect(2, "NOT_CHECKED", "check", "v1.0.1").MinimumVersion, "")
 		p.hides("hunter", "variables")

@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -57,26 +58,33 @@ func withoutValues(failure *change.Error) error {
 
 // mergeTags finds the tags that decide about an image, which the tree does not keep.
 func mergeTags(text string) map[string]string {
-	tags := map[string]string{}
-	note := func(pointer string, n *yaml.Node) {
-		if n.Alias != nil {
-			n = n.Alias
-		}
-		tags[pointer] = n.Tag
+	var top yaml.Node
+	if yaml.Unmarshal([]byte(text), &top) != nil || len(top.Content) == 0 {
+		return nil // not reached: the text has been parsed once
 	}
-	// The text is known to parse, and a value of another shape has no tags that matter.
-	var top struct{ Services yaml.Node }
-	_ = yaml.Unmarshal([]byte(text), &top)
-	note("/services", &top.Services)
-	var services map[string]yaml.Node
-	_ = top.Services.Decode(&services)
-	for name, n := range services {
-		var service struct{ Image yaml.Node }
-		_ = n.Decode(&service)
-		note("/services/"+document.EscapeToken(name), &n)
-		note("/services/"+document.EscapeToken(name)+"/image", &service.Image)
+	services := members(top.Content[0])["services"]
+	if services == nil {
+		return nil
+	}
+	tags := map[string]string{"/services": services.Tag}
+	for name, service := range members(services) {
+		pointer := "/services/" + document.EscapeToken(name)
+		tags[pointer] = service.Tag
+		if image := members(service)["image"]; image != nil {
+			tags[pointer+"/image"] = image.Tag
+		}
 	}
 	return tags
+}
+
+// members lists a mapping's own keys: a tag that comes through a merge key never
+// takes an image out of the check. The library's decoding is quadratic in the keys.
+func members(n *yaml.Node) map[string]*yaml.Node {
+	all := map[string]*yaml.Node{}
+	for i := 0; n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
+		all[n.Content[i].Value] = cmp.Or(n.Content[i+1].Alias, n.Content[i+1])
+	}
+	return all
 }
 
 func (f File) tag(n document.Node) string {

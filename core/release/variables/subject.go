@@ -19,7 +19,7 @@ type Subject struct {
 	// Files are rooted at the top of the repository.
 	Files   []source.Source
 	History release.History
-	// Version may be zero, for the changes alone.
+	// Version defaults to that of the commit's tag. Without either, the changes are only classified.
 	Version  version.Version
 	Settings config.Contract
 }
@@ -33,6 +33,14 @@ func (s Subject) Examine(ctx context.Context) (gate.Evidence, error) {
 	now, err := Load(ctx, s.Files)
 	if err != nil {
 		return e, err
+	}
+	if tagged := s.History.OfHead(); s.Version.IsZero() && !tagged.IsZero() {
+		// Changes since the commit's tag belong to the next release, whose number is open.
+		since, err := s.compare(ctx, e, now, release.Shipped{Version: tagged, Tag: s.History.Versions[tagged]})
+		if err != nil || len(since.Changes) > 0 && tagged.Prerelease() == "" {
+			return since, err
+		}
+		s.Version, e.Declared = tagged, tagged
 	}
 	baseline, err := s.History.Baseline(ctx, s.Version)
 	if err != nil {

@@ -79,6 +79,9 @@ func (s Set) read(ctx context.Context, file source.Source) error {
 func (s Set) readExample(ctx context.Context, file source.Source) error {
 	assignments, err := compose.ReadDotenv(ctx, file)
 	for _, a := range assignments {
+		if isStrayValue(a) {
+			return change.Errorf(document.SyntaxError, a.Place, "this line looks like a part of a value; put quotes around a value of several lines")
+		}
 		if earlier := s.listed[a.Name]; a.Commented && earlier != nil {
 			continue
 		}
@@ -93,6 +96,11 @@ func (s Set) readExample(ctx context.Context, file source.Source) error {
 		s.listed[a.Name] = u
 	}
 	return err
+}
+
+// isStrayValue keeps a line of base64, such as a key's, from being reported as a name.
+func isStrayValue(a compose.Assignment) bool {
+	return strings.Trim(a.Value, "=") == "" && !strings.ContainsAny(a.Name, "_.") && a.Name != strings.ToUpper(a.Name) && (a.Bare || a.Value != "" || len(a.Name) > 32)
 }
 
 // remarks reports whether a comment on the statement starts with a word, as in "# Optional: …".
