@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -89,10 +90,26 @@ func (w *Writer) Write(ctx context.Context, p Publication) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	w.sweep(path.Dir(file.Path), nameFolder(w.top, p.Name), w.top)
 	if err := file.Write(p.Content); err != nil {
 		return "", err
 	}
 	return file.Name(), w.Index(ctx, p)
+}
+
+// sweep clears away what killed publishers left. The lock says that none is at work.
+func (w *Writer) sweep(folders ...string) {
+	root, err := os.OpenRoot(w.tree.Name())
+	if err != nil {
+		return // the write that follows reports it
+	}
+	defer root.Close()
+	for _, folder := range folders {
+		leftovers, _ := fs.Glob(root.FS(), path.Join(folder, source.ScratchPattern))
+		for _, leftover := range leftovers {
+			_ = root.Remove(leftover)
+		}
+	}
 }
 
 // Remove deletes a release's file, if it is in the other tree than the writer's.

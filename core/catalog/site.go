@@ -34,6 +34,8 @@ type Access struct {
 	Offline bool `json:"offline,omitzero"`
 	// PatienceMs is how long a server may stay silent, in milliseconds. The default is 10,000.
 	PatienceMs int64 `json:"patienceMs,omitzero"`
+	// CacheSuffices lets the cache answer for a server that fails, not only for one that is out of reach.
+	CacheSuffices bool `json:"-"`
 }
 
 const (
@@ -139,7 +141,7 @@ func (s *site) fetch(ctx context.Context, path string) (*reply, error) {
 			s.storeCached(path, fresh, cached)
 			return fresh, nil
 		}
-		if connected {
+		if connected && (!s.access.CacheSuffices || cached == nil) {
 			return nil, err
 		}
 		s.offline.Store(&err)

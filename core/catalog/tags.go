@@ -21,8 +21,8 @@ type Tags struct {
 }
 
 // ReadTags picks the tags that are the prefix, an optional v, and a version.
-// A short tag such as v1 or v1.4 counts only if no longer one extends it,
-// because it is a moving tag then. A clone that may lack tags is unreachable.
+// A short tag such as v1 or v1.4 is a moving tag, and no release, if its commit
+// has a longer one too. A clone that may lack tags is unreachable.
 func ReadTags(ctx context.Context, repository *git.Repository, refs git.Refs, prefix string) (*Tags, error) {
 	if refs.Shallow {
 		return nil, change.Errorf(Unreachable, nil, "this is a shallow clone, so release tags may be missing; "+
@@ -30,15 +30,16 @@ func ReadTags(ctx context.Context, repository *git.Repository, refs git.Refs, pr
 	}
 	t := &Tags{repository, refs, prefix, make(map[version.Version]git.Tag, len(refs.Tags))}
 	var short []git.Tag
-	extended := map[string]bool{}
+	type alias struct{ number, commit string }
+	moving := map[alias]bool{}
 	for _, tag := range refs.Tags {
 		number, v := t.parse(tag)
 		if v.IsZero() {
 			continue
 		}
 		for i := range number {
-			if number[i] == '.' {
-				extended[number[:i]] = true
+			if number[i] == '.' && v.Prerelease() == "" {
+				moving[alias{number[:i], tag.Commit}] = true
 			}
 		}
 		if strings.Count(number, ".") < 2 {
@@ -47,17 +48,22 @@ func ReadTags(ctx context.Context, repository *git.Repository, refs git.Refs, pr
 			t.Versions[v] = tag
 		}
 	}
+	slices.SortStableFunc(short, func(a, b git.Tag) int { return len(b.Name) - len(a.Name) })
 	for _, tag := range short {
-		if number, v := t.parse(tag); !extended[number] {
+		if number, v := t.parse(tag); !moving[alias{number, tag.Commit}] && t.Versions[v].Name == "" {
 			t.Versions[v] = tag
 		}
 	}
-	if len(t.Versions) > 0 {
-		return t, nil
+	// A release job may have fetched its own tag, and no other.
+	for _, tag := range t.Versions {
+		if tag.Commit != refs.Head {
+			return t, nil
+		}
 	}
 	skipped, err := repository.SkipsTags(ctx)
-	if skipped && len(refs.Tags) == 0 {
-		return nil, change.Errorf(Unreachable, nil, "this clone was made without tags; run `git fetch --tags`")
+	if skipped {
+		return nil, change.Errorf(Unreachable, nil, "this clone was made without tags; run `git fetch --tags` and, "+
+			"if that brings no earlier release, `git config --unset remote.origin.tagOpt`")
 	}
 	return t, err
 }

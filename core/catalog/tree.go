@@ -111,9 +111,11 @@ func (t *tree) checkFolder(ctx context.Context) error {
 		return nil
 	}
 	names, err := t.root.List(ctx)
-	isVisibleFolder := func(name string) bool { return strings.HasSuffix(name, "/") && name[0] != '.' }
-	if slices.ContainsFunc(names, isVisibleFolder) && !slices.Contains(names, "ck-models/") && !slices.Contains(names, "blueprints/") {
-		return errors.New("it has other folders but no ck-models, so it is not the top of a catalog")
+	isOutOfPlace := func(name string) bool {
+		return strings.HasSuffix(name, "/") && name[0] != '.' || name == "catalog.json" || strings.HasPrefix(name, "ck-") && strings.HasSuffix(name, ".json")
+	}
+	if slices.ContainsFunc(names, isOutOfPlace) && !slices.Contains(names, "ck-models/") && !slices.Contains(names, "blueprints/") {
+		return errors.New("it has other folders, indexes or models but no ck-models, so it is not the top of a catalog")
 	}
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"umwelt/core/gate"
 	"umwelt/core/resolve"
 	"umwelt/core/source"
+	"umwelt/core/version"
 	"umwelt/core/work"
 )
 
@@ -132,6 +133,12 @@ func (x *examination) compile(ctx context.Context, resolver *resolve.Resolver) e
 			return err
 		}
 		findings = slices.Concat(outcome.Findings, x.compiled.MalformedAcknowledgements())
+		if change.Passed(findings) {
+			unbound, err := resolver.Unbound(ctx, x.compiled, outcome)
+			if findings = append(findings, unbound...); err != nil {
+				return err
+			}
+		}
 	} else {
 		built, err := resolver.Build(ctx, x.source, x.mode())
 		if err != nil {
@@ -190,7 +197,10 @@ func (x *examination) compare(ctx context.Context) (err error) {
 		return err
 	}
 	changes, err := released.ChangesTo(ctx, x.compiled)
-	if change.Judge(changes, x.published.Version).Level > x.Declared.Covers(x.published.Version) {
+	mustShow := func(c change.Change) bool { return c.Level == version.Major || c.NeedsAcknowledgement }
+	// Where the version is too low even for the local build, that verdict stands.
+	coversLocal := change.Judge(x.Changes, x.Baseline.Version).Level <= x.Declared.Covers(x.Baseline.Version)
+	if change.Judge(changes, x.published.Version).Level > x.Declared.Covers(x.published.Version) || coversLocal && slices.ContainsFunc(changes, mustShow) {
 		x.Baseline, x.old, x.Changes = x.published, released, changes
 	}
 	return err

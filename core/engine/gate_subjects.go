@@ -62,7 +62,10 @@ func (run *gateRun) subject(ctx context.Context, path string) (gate.Subject, err
 	if from == "" {
 		from = config.Find(folder)
 	}
-	settings, err := run.configs.get(from, func() (config.File, error) { return config.Load(ctx, from, run.options.Limits) })
+	settings, err := run.configs.get(from, func() (config.File, error) {
+		settings, err := config.Load(ctx, from, run.options.Limits)
+		return settings, cmp.Or(err, checkEntries(settings))
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -90,6 +93,19 @@ func (run *gateRun) subject(ctx context.Context, path string) (gate.Subject, err
 	}
 	tagged.Root = file.root
 	return tagged, nil
+}
+
+// checkEntries keeps a mistyped path from dropping the changes that are declared under it.
+func checkEntries(settings config.File) error {
+	for _, entry := range settings.Contracts {
+		if len(entry.Changes) == 0 {
+			continue
+		}
+		if _, err := os.Stat(entry.Path); err != nil {
+			return entry.Changes[0].Place.Errorf(change.NotFound, "this change is declared for %s, which does not exist", entry.Path)
+		}
+	}
+	return nil
 }
 
 // settingsOf finds a contract's entry, which names its main file or the folder whose main file that is.
@@ -150,7 +166,9 @@ func (e *Engine) locationsFor(choice CatalogChoice, settings config.File) ([]str
 
 func (run *gateRun) set(locations []string) (catalog.Set, error) {
 	return run.sets.get(strings.Join(locations, "\x00"), func() (catalog.Set, error) {
-		return run.options.Access.Open(locations, run.options.Limits)
+		access := run.options.Access
+		access.CacheSuffices = run.request.Build == ckgate.LocalBuild
+		return access.Open(locations, run.options.Limits)
 	})
 }
 
@@ -168,7 +186,7 @@ func (run *gateRun) tagged(ctx context.Context, file source.Source, own config.C
 	}
 	how := reading{format: cmp.Or(run.request.Format, own.Format), options: format.Options{Direction: cmp.Or(run.request.Direction, own.Direction)}}
 	return &gate.Tagged{
-		File: file, Path: fromTop(file.Name()), FormerPath: fromTop(own.FormerPath), Settings: own, Version: run.version,
+		File: file, Path: fromTop(file.Name()), FormerPath: cmp.Or(fromTop(own.FormerPath), linkTarget(top, absolute(file.Name()))), Settings: own, Version: run.version,
 		Tags: func() (*catalog.Tags, error) {
 			if !inRepository {
 				return nil, change.Errorf(catalog.Unreachable, nil, "%s is not in a git repository, so it has no release tags; to compare two files, use classify", file.Name())
@@ -183,6 +201,18 @@ func (run *gateRun) tagged(ctx context.Context, file source.Source, own config.C
 			return l.Contract, l.format.Name, nil
 		},
 	}
+}
+
+// linkTarget returns the path in the repository that a link leads to, or "". A
+// tag may hold the file though it lacks the link.
+func linkTarget(top, path string) string {
+	target, targetErr := filepath.EvalSymlinks(path)
+	realTop, topErr := filepath.EvalSymlinks(top)
+	inside, err := filepath.Rel(realTop, target)
+	if cmp.Or(targetErr, topErr, err) != nil || !filepath.IsLocal(inside) || filepath.Join(top, inside) == path {
+		return ""
+	}
+	return filepath.ToSlash(inside)
 }
 
 func (run *gateRun) readTags(ctx context.Context, top, prefix string) (*catalog.Tags, error) {

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -13,6 +14,7 @@ import (
 	"umwelt/core/format"
 	"umwelt/core/format/ck"
 	"umwelt/core/gate"
+	"umwelt/core/source"
 )
 
 var _ = declare("publish", "Gates a CK model and, if it passes, adds it to a folder catalog.", (*Engine).Publish)
@@ -78,11 +80,9 @@ func (e *Engine) readPublication(ctx context.Context, r PublishRequest) (p ckgat
 	if !ck.Format.Recognises(file.root) {
 		return p, file.root.Errorf(format.Unknown, "only CK models are published to a catalog; other contracts are released by a git tag")
 	}
-	var settings config.File
-	if r.Source.Path != "" {
-		if settings, err = config.Load(ctx, filepath.Dir(file.Name()), e.options.Limits); err != nil {
-			return p, err
-		}
+	settings, err := e.publicationSettings(ctx, r.Source)
+	if err != nil {
+		return p, err
 	}
 	locations, err := e.locationsFor(r.CatalogChoice, settings)
 	if err != nil {
@@ -91,7 +91,10 @@ func (e *Engine) readPublication(ctx context.Context, r PublishRequest) (p ckgat
 	p = ckgate.Publication{
 		File: file.Source, Root: file.root, Folder: r.To, Local: r.Local, Replace: r.Replace,
 		ConfirmBase: r.ConfirmBaseModel, RequireMigration: r.RequireMigration, RangeRetention: r.RangeRetention,
-		DeclaredChanges: e.settingsOf(ctx, settings, file.Name()).Changes,
+		DeclaredChanges: e.declaredChangesOf(ctx, settings, file),
+	}
+	if r.Local && slices.ContainsFunc(locations, func(location string) bool { return sameFolder(location, r.To) }) {
+		return p, change.Errorf(change.InvalidRequest, nil, "%s is named as a catalog of published releases, so it cannot take local builds", r.To)
 	}
 	for _, location := range locations {
 		if !catalog.IsURL(location) {
@@ -105,4 +108,44 @@ func (e *Engine) readPublication(ctx context.Context, r PublishRequest) (p ckgat
 		p.Others, err = e.options.Access.Open(others, e.options.Limits)
 	}
 	return p, err
+}
+
+// publicationSettings reads the umwelt.yaml that was named, or else the nearest to the source or to the engine.
+func (e *Engine) publicationSettings(ctx context.Context, s Source) (config.File, error) {
+	from := e.options.Config
+	if named, err := os.Stat(from); s.Path != "" && (err != nil || named.IsDir()) {
+		folder := s.Path
+		if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+			folder = filepath.Dir(folder)
+		}
+		from = cmp.Or(config.Find(folder), from)
+	}
+	settings, err := config.Load(ctx, from, e.options.Limits)
+	return settings, cmp.Or(err, checkEntries(settings))
+}
+
+// declaredChangesOf finds a model's entry by name too, since a compiled file is not where its source is.
+func (e *Engine) declaredChangesOf(ctx context.Context, settings config.File, file mainFile) []gate.Statement {
+	if own := e.settingsOf(ctx, settings, file.Name()); own.Path != "" {
+		return own.Changes
+	}
+	id, _, _ := ck.ReadManifest(file.root)
+	for _, entry := range settings.Contracts {
+		opened, err := source.Disk(entry.Path, e.options.Limits)
+		if err != nil || entry.Changes == nil {
+			continue
+		}
+		if listed, err := parseMain(ctx, opened); err == nil && ck.Format.Recognises(listed.root) {
+			if other, _, _ := ck.ReadManifest(listed.root); other.Name == id.Name {
+				return entry.Changes
+			}
+		}
+	}
+	return nil
+}
+
+func sameFolder(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }

@@ -45,7 +45,7 @@ func (p *Package) checkVersion() {
 		p.Add(change.Failf(TooLow, p.Location, "%s is too low for %s since %s; the version must be at least %s",
 			p.Declared, report.Count(p.countAt(p.Level), p.Level.String()+" change"), p.Baseline, p.MinimumVersion))
 	case declared.Major() > p.Baseline.Major() && p.Level < version.Major:
-		p.Add(change.Notef(NeedlessMajor, p.Location, "valid major bump without structural need: %s would do", p.MinimumVersion))
+		p.Add(change.Notef(NeedlessMajor, p.Location, "valid major bump without structural need: %s would do", p.Baseline.Minimum(max(p.Level, version.Patch))))
 	}
 }
 

@@ -40,6 +40,10 @@ func (p *Package) summary() string {
 		return subject + " must be at least " + p.MinimumVersion.String()
 	case !p.Passed:
 		return subject + " cannot be released"
+	case slices.ContainsFunc(p.Findings, func(f change.Finding) bool { return f.Code == Unreachable && f.Severity == change.SeverityInfo }):
+		return subject + " was not compared, because its baseline is out of reach"
+	case p.Declared.Release().Less(p.MinimumVersion):
+		return subject + " builds, but a release must be at least " + p.MinimumVersion.String()
 	case p.Baseline.IsZero():
 		return subject + " is a first publication"
 	case p.Rebuilt():

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -93,24 +94,27 @@ type changelogSection struct {
 	version version.Version
 }
 
+// sectionsOf also finds releases under the headings that other tools write, so
+// that replacing a section never takes an older release with it.
 func sectionsOf(changelog string) (sections []changelogSection) {
-	offset, fence, open := 0, "", false
-	for line := range strings.Lines(changelog) {
+	lines := slices.Collect(strings.Lines(changelog))
+	offset, closer, open := 0, "", false
+	for i, line := range lines {
 		start, text := offset, strings.TrimSpace(line)
 		offset += len(line)
-		switch {
-		case fence != "":
-			if strings.HasPrefix(text, fence) {
-				fence = ""
+		underlined := i+1 < len(lines) && isUnderline(strings.TrimSpace(lines[i+1]))
+		switch v := versionIn(text); {
+		case closer != "":
+			if strings.HasPrefix(text, closer) || closer == "-->" && strings.Contains(text, closer) {
+				closer = ""
 			}
 		case strings.HasPrefix(text, "```") && !strings.Contains(strings.TrimLeft(text, "`"), "`"), strings.HasPrefix(text, "~~~"):
-			fence = text[:len(text)-len(strings.TrimLeft(text, text[:1]))]
-		case strings.HasPrefix(line, "## "):
-			number, _, _ := strings.Cut(strings.TrimLeft(text, "#[ "), " ")
-			number, _, _ = strings.Cut(number, "]")
-			v, _ := version.Parse(number)
+			closer = text[:len(text)-len(strings.TrimLeft(text, text[:1]))]
+		case strings.HasPrefix(text, "<!--") && !strings.Contains(text, "-->"):
+			closer, open = "-->", false
+		case strings.HasPrefix(text, "## "), !v.IsZero() && (underlined || text[0] == '#'):
 			sections, open = append(sections, changelogSection{start: start, version: v}), true
-		case strings.HasPrefix(line, "# "), strings.HasPrefix(line, "[") && strings.Contains(line, "]: "):
+		case strings.HasPrefix(text, "# "), strings.HasPrefix(line, "[") && strings.Contains(line, "]: "), underlined && text != "" && text[0] != '-':
 			open = false // another document, or the links at the foot
 		}
 		if open && text != "" {
@@ -118,8 +122,23 @@ func sectionsOf(changelog string) (sections []changelogSection) {
 		}
 	}
 	// A fence that is never closed would stretch one section over all later ones.
-	if fence != "" && open {
+	if closer != "" && open {
 		sections[len(sections)-1].version = version.Version{}
 	}
 	return sections
+}
+
+func isUnderline(text string) bool {
+	return len(text) >= 3 && (strings.Trim(text, "=") == "" || strings.Trim(text, "-") == "")
+}
+
+// versionIn returns the version among the first two words of a heading, as in "### [1.0.1](url)" or "Version 1.0.1".
+func versionIn(heading string) version.Version {
+	words := strings.FieldsFunc(heading, func(c rune) bool { return strings.ContainsRune("#[]():* ", c) })
+	for _, word := range words[:min(len(words), 2)] {
+		if v, err := version.Parse(word); err == nil && (strings.Contains(word, ".") || word == words[0] && strings.HasPrefix(heading, "## ")) {
+			return v
+		}
+	}
+	return version.Version{}
 }

@@ -6,9 +6,14 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"umwelt/core/change"
 )
+
+// ScratchPattern matches the files that a process leaves if it is killed while writing.
+const ScratchPattern = ".umwelt-*.tmp"
 
 // Write replaces or creates the file, and the folders above it. Whenever the
 // process or the machine stops, the file holds either all of its old bytes or
@@ -49,6 +54,9 @@ func (d *disk) followLinks(path string) (folder, file string, err error) {
 	if file, err = filepath.Rel(folder, target); err != nil || !filepath.IsLocal(file) {
 		return "", "", change.Errorf(OutsideRoot, nil, "%s: a symbolic link leads out of %s", d.Name(path), d.root)
 	}
+	if slices.ContainsFunc(strings.Split(filepath.ToSlash(file), "/"), func(name string) bool { return strings.EqualFold(name, ".git") }) {
+		return "", "", change.Errorf(OutsideRoot, nil, "%s: a symbolic link leads into git's own folder", d.Name(path))
+	}
 	return folder, file, nil
 }
 
@@ -57,7 +65,7 @@ func replace(root *os.Root, file string, data []byte) error {
 	if err := root.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	scratch := filepath.Join(folder, ".umwelt-"+rand.Text()+".tmp")
+	scratch := filepath.Join(folder, strings.Replace(ScratchPattern, "*", rand.Text(), 1))
 	out, err := root.OpenFile(scratch, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err

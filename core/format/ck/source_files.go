@@ -145,7 +145,11 @@ func (r *sourceReader) start(file string) *change.Location {
 }
 
 func (r *sourceReader) takeElements(fileShape *shape, file sourceFile) {
+	home := folderOf(file.list)
 	switch {
+	case path.Dir(file.path) != home || !isYAML(file.path):
+		r.warnf(misplacedFile, r.start(file.path), "this file is no part of the model: only %s/*.yaml is read", home)
+		return
 	case change.HasCode(file.err, document.Empty):
 		r.warnf(misplacedFile, r.start(file.path), "the file is empty, so it adds nothing to the model")
 		return
@@ -154,8 +158,7 @@ func (r *sourceReader) takeElements(fileShape *shape, file sourceFile) {
 		r.lacksElements = true
 		return
 	}
-	home := folderOf(file.list)
-	if path.Dir(file.path) != home || path.Ext(file.path) != ".yaml" {
+	if path.Ext(file.path) != ".yaml" {
 		r.warnf(misplacedFile, r.start(file.path), "this file is compiled, but octo-ckc would skip it: it reads only %s/*.yaml", home)
 	}
 	r.lacksElements = !r.checkObject(fileShape, file.root, false) || r.lacksElements
@@ -166,7 +169,8 @@ func (r *sourceReader) takeElements(fileShape *shape, file sourceFile) {
 			continue
 		}
 		if f := &fileShape.fields[i]; f != file.list && list.Len() > 0 {
-			r.warnf(misplacedKey, list.Location(), "these %s are compiled, but octo-ckc would skip them in %s/; move them to %s/", key, home, folderOf(f))
+			r.warnf(misplacedKey, list.Location(), "these %s are ignored in %s/; move them to %s/", key, home, folderOf(f))
+			continue
 		}
 		for item := range list.Items() {
 			r.lacksElements = r.lacksElements || r.rejected[item]

@@ -12,25 +12,28 @@ import (
 	"umwelt/tests/testenv"
 )
 
-func TestMisplacedFilesAreReadAndNamed(t *testing.T) {
+func TestMisplacedFilesAreNamed(t *testing.T) {
 	const enum = "enums: [{enumId: E}]"
 	skipped := ":1 warning MISPLACED_SOURCE this file is compiled, but octo-ckc would skip it: it reads only enums/*.yaml"
+	ignored := ":1 warning MISPLACED_SOURCE this file is no part of the model: only enums/*.yaml is read"
 	for name, want := range map[string]string{
 		"enums/ü b.yaml":    "",
 		"enums/a.yml":       skipped,
 		"enums/a.YAML":      skipped,
-		"enums/more/a.yaml": skipped,
-		"Enums/a.yaml":      skipped,
-		"enums.yaml":        skipped,
-		"types/a.yaml":      ":1 warning 110 these enums are compiled, but octo-ckc would skip them in types/; move them to enums/",
+		"enums/more/a.yaml": ignored,
+		"Enums/a.yaml":      ignored,
+		"enums.yaml":        ignored,
+		"types/a.yaml":      ":1 warning 110 these enums are ignored in types/; move them to enums/",
 	} {
 		content := files{"ckModel.yml": "modelId: M-1.0.0", name: "\uFEFF" + enum + " # comment\r\n", "enums/._a.yaml": "\x00", "enums/notes.md": "{"}
 		compiled := build(t, inMemory(content), t.TempDir(), ck.ExactPins)
+		if isRead := compact(compiled.Model, "/enums") != "[]"; isRead != (want == "" || want == skipped) {
+			t.Errorf("%s: read is %t", name, isRead)
+		}
 		if want != "" {
 			want = name + want
 		}
 		wantLines(t, findingLines(compiled.Findings), split(want))
-		wantText(t, compact(compiled.Model, "/enums/0/enumId"), `"E-1"`)
 	}
 }
 
