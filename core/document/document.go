@@ -64,7 +64,7 @@ func Parse(ctx context.Context, name string, data []byte, limits Limits) (*Docum
 		return nil, change.Errorf(Empty, &change.Location{File: name, Line: 1, Column: 1}, "the file is empty")
 	}
 	extension := strings.ToLower(path.Ext(name))
-	if content[0] != '{' && content[0] != '[' {
+	if extension != ".json" && content[0] != '{' && content[0] != '[' {
 		return parseYAML(ctx, name, data, limits)
 	}
 	doc, jsonErr := parseJSON(ctx, name, data, limits)

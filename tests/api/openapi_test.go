@@ -39,9 +39,15 @@ const (
 	cat      = `{$ref: "#/components/schemas/Cat"}`
 	dog      = `{$ref: "#/components/schemas/Dog"}`
 	pet      = `{$ref: "#/components/schemas/Pet"}`
+	animal   = `{$ref: "#/components/schemas/Animal"}`
 	tagged   = `discriminator: {propertyName: kind}`
 	restated = "patch"
 )
+
+// animals is a base with a discriminator and its two subtypes, as springdoc writes them.
+func animals(catTag string) string {
+	return `Animal: {discriminator: {propertyName: k, mapping: {` + catTag + `: Cat}}}, Cat: {allOf: [` + animal + `, {properties: {lives: {}}}]}, Dog: {allOf: [` + animal + `, {}]}`
+}
 
 // openAPICases are model-labelled: old, new, and every change above patch.
 var openAPICases = [][3]string{
@@ -73,7 +79,14 @@ var openAPICases = [][3]string{
 		"minor schema.input-widened Schema:GET /a query q#Modified:type"},
 	{parameters(`{name: q, in: query, schema: {type: integer, default: 10}}`), parameters(`{name: q, in: query, schema: {type: integer, default: 20}}`),
 		"major schema.default-changed Schema:GET /a query q#Modified:default"},
-	{parameters(`{name: q, in: query, schema: {default: 10}}`), parameters(`{name: q, in: query, schema: {}}`), restated},
+	{parameters(`{name: q, in: query, schema: {}}`), parameters(`{name: q, in: query, schema: {default: 10}}`), restated},
+	{parameters(`{name: q, in: query, schema: {type: array, items: {type: integer}}}`), parameters(`{name: q, in: query, schema: {type: array, items: {type: string}}}`),
+		"minor schema.input-widened Schema:GET /a query q[]#Modified:type"},
+	{parameters(`{name: q, in: query, schema: {enum: ["1"]}}`), parameters(`{name: q, in: query, schema: {enum: [1]}}`), restated},
+	{parameters(`{name: x, in: query, schema: {}}`), parameters(`{name: g, in: query, schema: {type: object, required: [x], properties: {x: {}}}}`),
+		"major openapi.input-required Parameter:GET /a query g x#Modified:required"},
+	{parameters(`{name: f, in: query, schema: {type: object, properties: {x: {}}}}`), parameters(`{name: g, in: query, schema: {type: object, properties: {x: {}}, additionalProperties: false}}`),
+		"major schema.input-narrowed Schema:GET /a query g#Modified:additionalProperties"},
 	// Bodies
 	{get(``), get(`requestBody: {content: {text/plain: {}}}`), "minor openapi.content-added RequestBody:GET /a#Added"},
 	{get(``), get(`requestBody: {required: true, content: {text/plain: {}}}`), "major openapi.input-required RequestBody:GET /a#Added"},
@@ -90,7 +103,13 @@ var openAPICases = [][3]string{
 		"major schema.output-widened Schema:GET /a response 200 application/jsonl itemSchema#Modified:type"},
 	{request(`application/xml: {schema: {xml: {name: a}}}`), request(`application/xml: {schema: {xml: {name: b}}}`), "major schema.xml-changed Schema:GET /a request application/xml#Modified:xml"},
 	{request(`application/json: {schema: {xml: {name: a}}}`), request(`application/json: {schema: {xml: {name: b}}}`), restated},
+	{request(`multipart/form-data: {schema: {properties: {f: {type: string}}}}`), request(`multipart/form-data: {schema: {properties: {f: {type: string, format: binary}}}}`),
+		"major openapi.serialization-changed Field:GET /a request multipart/form-data f#Modified:file"},
+	{request(`multipart/form-data: {schema: {properties: {f: {type: object}}}}`),
+		request(`multipart/form-data: {schema: {properties: {f: {type: object}}}, encoding: {f: {contentType: application/json}}}`), restated},
 	// Responses
+	{responses(`default: {content: {a/b: {schema: {type: object}}}}`), responses(`default: {content: {a/b: {schema: {type: object}}}}, 404: {content: {a/b: {schema: {type: string}}}}`),
+		"major schema.output-widened Schema:GET /a response 404 a/b#Modified:type; minor openapi.status-added Response:GET /a 404#Added"},
 	{responses(`200: {}, 404: {}`), responses(`200: {}, default: {}`), "major openapi.status-removed Response:GET /a 404#Removed; minor openapi.status-added Response:GET /a default#Added"},
 	{responses(`200: {}`), responses(`200: {}, 202: {}`), "major openapi.success-status-added Response:GET /a 202#Added"},
 	{responses(`404: {}`), responses(`4XX: {}`), "minor openapi.status-added Response:GET /a 4XX#Added; minor openapi.status-regrouped Response:GET /a 404#Removed"},
@@ -109,12 +128,14 @@ var openAPICases = [][3]string{
 	{get(`servers: [{url: "https://{r}.example", variables: {r: {default: eu, enum: [eu, us]}}}]`), get(`servers: [{url: "https://eu.example"}]`),
 		"major openapi.server-removed Server:GET /a https://us.example#Removed"},
 	{description(`servers: [{url: /api}], paths: {/a: {get: {}}}`), description(`paths: {/api/a: {get: {}}}`), restated},
+	{description(`servers: [{url: /v1}], paths: {/a: {get: {}}, /b: {get: {servers: [{url: /x}]}}}`), description(`paths: {/v1/a: {get: {}}, /v1/b: {get: {servers: [{url: /x}]}}}`),
+		"major openapi.operation-removed Operation:GET /b#Removed; minor openapi.operation-added Operation:GET /v1/b#Added"},
 	// Callbacks and webhooks swap the two sides
 	{description(`webhooks: {w: {post: {responses: {200: {content: {a/b: {schema: {maximum: 2}}}}}}}}`), description(`webhooks: {w: {post: {responses: {200: {content: {a/b: {schema: {maximum: 1}}}}}}}}`),
 		"major schema.input-narrowed Schema:POST webhook w response 200 a/b#Modified:maximum"},
 	{get(`callbacks: {c: {"{$url}": {post: {}}}}`), get(`callbacks: {d: {"{$url}": {post: {parameters: [{name: X, in: header, required: true}]}}}}`),
 		"minor openapi.parameter-added Parameter:GET /a callback d {$url} POST header X#Added"},
-	{get(`callbacks: {c: {"{$url}": {post: {}}}}`), get(``), "major openapi.operation-removed Operation:POST callback {$url} of GET /a#Removed"},
+	{get(`callbacks: {c: {"{$url}": {post: {}}}}`), get(``), "major openapi.operation-removed Operation:POST callback c of GET /a#Removed"},
 	// Schemas
 	{both(`Pet: {properties: {a: {}}}`), both(`Pet: {properties: {a: {readOnly: true}}}`), "major schema.property-removed Property:Pet.a#Removed"},
 	{both(`Pet: {properties: {a: {}}}`), both(`Pet: {properties: {a: {writeOnly: true}}}`), "major schema.property-removed Property:Pet.a#Removed"},
@@ -135,6 +156,15 @@ var openAPICases = [][3]string{
 	{description(`components: {schemas: {A: {}, B: {}}}`), description(`components: {schemas: {A: {}, C: {}}}`),
 		"major schema.definition-removed Definition:B#Removed; minor schema.definition-added Definition:C#Added"},
 	{both(`Pet: {enum: [a]}`), both(`Pet: {enum: [a, b]}`), `minor schema.enum-value-added EnumValue:Pet="b"#Added`},
+	{both(`Pet: {oneOf: [` + cat + `, ` + dog + `], discriminator: {propertyName: k, mapping: {a: Cat, b: Dog, c: Cat}}}, ` + catOrDog),
+		both(`Pet: {oneOf: [` + cat + `, ` + dog + `], discriminator: {propertyName: k, mapping: {a: Cat, b: Dog, c: Dog}}}, ` + catOrDog),
+		"major schema.property-removed Schema:Pet discriminator mapping c#Modified:$ref"},
+	{both(`Pet: {oneOf: [` + cat + `, ` + dog + `]}, ` + animals("cat")), both(`Pet: {oneOf: [` + cat + `, ` + dog + `]}, ` + animals("kitty")),
+		"major schema.discriminator-changed Variant:Animal=cat#Removed; minor schema.variant-added Variant:Animal=kitty#Added"},
+	{both(`Pet: {type: object, allOf: [` + animal + `]}, ` + animals("cat")), both(`Pet: {type: object, allOf: [` + animal + `]}, ` + animals("cat") + `, Lion: {allOf: [` + pet + `]}`),
+		"minor schema.variant-added Variant:Animal=Lion#Added"},
+	{both(`Pet: {oneOf: [` + cat + `, ` + dog + `], ` + tagged + `}, Cat: {allOf: [` + pet + `], title: A}, Dog: {allOf: [` + pet + `]}`),
+		both(`Pet: {oneOf: [` + cat + `, ` + dog + `], ` + tagged + `}, Cat: {allOf: [` + pet + `], title: B}, Dog: {allOf: [` + pet + `]}`), restated},
 	// Across versions
 	{swagger(`host: a.example, basePath: /v1, schemes: [https], paths: {/a: {get: {parameters: [{name: q, in: query, type: array, items: {type: string}, collectionFormat: multi}]}}}`),
 		description(`servers: [{url: "https://a.example/v1"}], paths: {/a: {get: {parameters: [{name: q, in: query, schema: {type: array, items: {type: string}}}]}}}`), restated},
@@ -195,5 +225,19 @@ paths:
 	want := []string{`major api.yaml:6:65 GET /pets, GET /owners 21`, `major parts/pet.yaml:4:5 POST /pets, PUT /owners {"name":"aaaaaaaaa"}`}
 	if !slices.Equal(got, want) || result.MinimumVersion.String() != "2.0.0" {
 		t.Errorf("got %q and %s", got, result.MinimumVersion)
+	}
+}
+
+func TestAnEditBehindANameThatLooksLikeData(t *testing.T) {
+	for _, name := range []string{"default", "example", "x-shared"} {
+		files := func(valueType string) engine.Source {
+			return engine.Source{Name: "api.yaml", Files: map[string]string{
+				"api.yaml":   responses(`200: {$ref: "parts.yaml#/` + name + `"}`),
+				"parts.yaml": name + ": {content: {a/b: {schema: {$ref: value.yaml}}}}", "value.yaml": "type: " + valueType,
+			}}
+		}
+		if got := abovePatch(classify(t, engine.ClassifyRequest{Old: files("string"), New: files("integer")})); got != "major schema.output-widened Schema:value.yaml#Modified:type" {
+			t.Errorf("%s: got %s", name, got)
+		}
 	}
 }

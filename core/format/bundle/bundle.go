@@ -44,6 +44,9 @@ type Bundle struct {
 	anchors    map[named]document.Node
 	targets    map[named]*target
 	ends       map[document.Node]document.Node
+	variants   map[document.Node][]Variant
+	// unchecked holds the files, and the parts of examples or extensions, that references have led to.
+	unchecked  []document.Node
 	heirs      map[document.Node][]document.Node
 	referenced map[document.Node]*target
 	err        error
@@ -61,31 +64,36 @@ func Load(ctx context.Context, main source.Source, root document.Node, dialect D
 		Root: root, ctx: ctx, fetch: fetch, dialect: dialect, rootIsSchema: rootIsSchema,
 		byDoc: map[*document.Document]*file{}, byName: map[string]*file{}, roots: map[string]document.Node{},
 		identified: map[string]document.Node{}, anchors: map[named]document.Node{}, targets: map[named]*target{},
-		ends: map[document.Node]document.Node{}, referenced: map[document.Node]*target{},
+		ends: map[document.Node]document.Node{}, variants: map[document.Node][]Variant{}, referenced: map[document.Node]*target{},
 	}
 	if err := b.add(&file{source: main, root: root}); err != nil {
 		return nil, err
 	}
-	// Checking a file's references may add more files.
-	for i := 0; i < len(b.files) && b.err == nil; i++ {
-		b.check(b.files[i])
+	for ; len(b.unchecked) > 0 && b.err == nil; b.unchecked = b.unchecked[1:] {
+		b.check(b.unchecked[0])
 		b.fail(ctx.Err())
 	}
 	return b, b.err
 }
 
-func (b *Bundle) check(f *file) {
-	for i := range f.links {
-		l := &f.links[i]
-		member := f.root.Document().Node(l.order)
-		if member.Key() == "discriminator" {
+// check follows the references in a value that is known to be more than data.
+func (b *Bundle) check(top document.Node) {
+	f, links := b.fileOf(top), b.linksIn(top)
+	for i := range links {
+		l, member := &links[i], top.Document().Node(links[i].order)
+		if l.target != nil || member.Key() == "discriminator" {
 			continue
 		}
-		if l.target = b.targets[named{f.resource(member), member.Text()}]; l.target == nil && !InData(member) {
+		if l.target = b.targets[named{f.resource(member), member.Text()}]; l.target == nil && positionWithin(top, member.Parent()) != Data {
 			l.target = b.referenced[b.Target(member)]
 			b.Follow(b.Target(member))
 		}
 	}
+}
+
+// Reject makes [Bundle.Err] report a value that cannot be read as what it should be.
+func (b *Bundle) Reject(n document.Node, expected string) {
+	b.fail(n.Errorf(change.InvalidDocument, "%s must be %s, not %s", n.Key(), expected, n.Kind()))
 }
 
 // Err returns the first reference that could not be followed. One that Load

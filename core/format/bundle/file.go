@@ -43,7 +43,7 @@ type target struct {
 func (b *Bundle) add(f *file) error {
 	f.dialect = b.dialect
 	f.bases, f.dialects, f.dynamic = map[document.Node]*url.URL{}, map[document.Node]Dialect{}, map[document.Node][]document.Node{}
-	b.files = append(b.files, f)
+	b.files, b.unchecked = append(b.files, f), append(b.unchecked, f.root)
 	b.byDoc[f.root.Document()], b.byName[f.source.Name()], b.roots[f.path] = f, f, f.root
 	hasIdentifiers := b.dialect > OpenAPI30
 	var declaring []document.Node
@@ -54,7 +54,7 @@ func (b *Bundle) add(f *file) error {
 				f.links = append(f.links, link{order: n.Order()})
 			}
 		case "discriminator":
-			if b.dialect.IsOpenAPI() && PositionOf(n.Parent()) == Keywords {
+			if b.dialect.IsOpenAPI() && PositionOf(n.Parent()) != Names {
 				f.links = append(f.links, link{order: n.Order()})
 			}
 		case "$schema", "$id", "id", "$anchor", "$dynamicAnchor", "$recursiveAnchor":

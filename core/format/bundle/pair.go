@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"sort"
-	"strings"
 
 	"umwelt/core/document"
 )
@@ -120,16 +119,6 @@ func (p *Pair) eachTargetOf(oldLink, newLink document.Node, visit func(*target, 
 		return slices.EqualFunc(p.Old.Variants(oldLink), p.New.Variants(newLink), func(a, b Variant) bool { return a.Tag == b.Tag && both(a.Schema, b.Schema) })
 	}
 	return false // a dynamic reference's target depends on the way to it
-}
-
-// quietTarget is for a reference that may be no more than text in an example.
-// There it loads no file, and it takes a missing target for no error.
-func (b *Bundle) quietTarget(ref document.Node) document.Node {
-	if !strings.HasPrefix(ref.Text(), "#") && InData(ref) && b.targets[named{b.fileOf(ref).resource(ref), ref.Text()}] == nil {
-		return document.Node{}
-	}
-	found, _ := b.lookUp(ref)
-	return found
 }
 
 // counterpart returns the value in other that stands where inner does in outer.

@@ -50,12 +50,12 @@ func (p Position) Child(child document.Node) Position {
 }
 
 // PositionOf works out a value's position from the top of its file.
-func PositionOf(n document.Node) Position {
-	if parent := n.Parent(); parent.Exists() {
-		return PositionOf(parent).Child(n)
+func PositionOf(n document.Node) Position { return positionWithin(document.Node{}, n) }
+
+// positionWithin takes top for an object of the specification, wherever it stands.
+func positionWithin(top, n document.Node) Position {
+	if parent := n.Parent(); parent.Exists() && n != top {
+		return positionWithin(top, parent).Child(n)
 	}
 	return Keywords
 }
-
-// InData reports whether a member belongs to an example, a default or an extension.
-func InData(member document.Node) bool { return PositionOf(member.Parent()) == Data }

@@ -18,6 +18,16 @@ func (b *Bundle) Target(ref document.Node) document.Node {
 	return target
 }
 
+// quietTarget is for a reference that may be no more than text in an example.
+// It fetches nothing, and takes a missing target for no error.
+func (b *Bundle) quietTarget(ref document.Node) document.Node {
+	fetch := b.fetch
+	b.fetch = nil
+	found, _ := b.lookUp(ref)
+	b.fetch = fetch
+	return found
+}
+
 func (b *Bundle) lookUp(ref document.Node) (document.Node, error) {
 	f := b.fileOf(ref)
 	key := named{f.resource(ref), ref.Text()}
@@ -45,6 +55,9 @@ func (b *Bundle) lookUp(ref document.Node) (document.Node, error) {
 	}
 	if !target.Exists() {
 		return target, ref.Errorf(BadRef, "$ref %q leads nowhere: %s has no %q", document.Excerpt(key.text), resource.Document().Name(), document.Excerpt(fragment))
+	}
+	if b.referenced[target] == nil && PositionOf(target) != Keywords {
+		b.unchecked = append(b.unchecked, target)
 	}
 	b.targets[key] = b.targetAt(target)
 	return target, nil

@@ -120,8 +120,11 @@ func (m *manifest) ChangesTo(ctx context.Context, newer format.Contract) ([]chan
 	gone, added := edit.PairOff(entries(m.Root.Get("operations")), entries(other.Root.Get("operations")), document.Node.Key, func(was, is document.Node) {
 		affects := []int32{log.Operation(is.Key())}
 		for flow, part := range [...]string{compare.Input: "payload", compare.Output: "result"} {
+			if !was.Get(part).Exists() && !is.Get(part).Exists() {
+				continue
+			}
 			comparison.Add(compare.Root{
-				Old: before.Schema(was.Get(part)), New: after.Schema(is.Get(part)), Flow: compare.Flow(flow), Operations: affects,
+				Old: formerSchema(before, was, part), New: after.Schema(is.Get(part)), Flow: compare.Flow(flow), Operations: affects,
 				Context: "in the " + part + " of " + is.Key(), Places: [2]document.Node{was, is},
 			})
 		}
@@ -137,6 +140,14 @@ func (m *manifest) ChangesTo(ctx context.Context, newer format.Contract) ([]chan
 	compareCodes(log, "", m.Root.Get("errors"), other.Root.Get("errors"), nil)
 	changes, err := comparison.Changes()
 	return append(changes, compareInvariants(m.invariants, other.invariants)...), err
+}
+
+// formerSchema takes an operation that had no payload for one whose clients send an empty object.
+func formerSchema(reader *schema.Reader, operation document.Node, part string) *schema.Schema {
+	if !operation.Get(part).Exists() && part == "payload" {
+		return schema.Of(schema.OfType(schema.Object), &schema.Clause{Kind: schema.MaxSize, On: schema.Object})
+	}
+	return reader.Schema(operation.Get(part))
 }
 
 func compareCodes(log *edit.Log, prefix string, before, after document.Node, affects []int32) {

@@ -12,7 +12,7 @@ import (
 	"umwelt/core/source"
 )
 
-// invariant is one paragraph or list item of the invariants file.
+// invariant is one paragraph, list item or table row of the invariants file.
 type invariant struct {
 	// text has single blanks between its words, so that reflowing changes nothing.
 	text  string
@@ -37,52 +37,7 @@ func readInvariants(ctx context.Context, manifest source.Source, name document.N
 	if err != nil {
 		return nil, name.Errorf(change.AsError(err).Code, "cannot read the invariants: %v", err)
 	}
-	return splitInvariants(file.Name(), string(data)), nil
-}
-
-// splitInvariants leaves out headings, and the bullets and numbers of lists.
-func splitInvariants(file, markdown string) (all []invariant) {
-	var words []string
-	var start int
-	finish := func() {
-		if words != nil {
-			all, words = append(all, invariant{strings.Join(words, " "), &change.Location{File: file, Line: start, Column: 1}}), nil
-		}
-	}
-	inList, inCode := false, false
-	for i, line := range strings.Split(markdown, "\n") {
-		fields := strings.Fields(line)
-		switch {
-		case len(fields) > 0 && strings.HasPrefix(fields[0], "```"):
-			inCode = !inCode
-		case inCode:
-		case len(fields) == 0 || strings.Trim(fields[0], "#") == "":
-			finish()
-			inList = false
-			continue
-		case len(fields) == 1 && len(fields[0]) > 2 && strings.Trim(fields[0], "=-") == "":
-			if !inList {
-				words = nil // it underlines a heading
-			}
-			continue
-		case isListMarker(fields[0], words == nil || inList && line[0] != ' '):
-			finish()
-			fields, inList = fields[1:], true
-		}
-		if words == nil {
-			start = i + 1
-		}
-		words = append(words, fields...)
-	}
-	finish()
-	return all
-}
-
-// isListMarker takes a number only where an item can start, since a reflowed sentence may put "2." first in a line.
-func isListMarker(word string, numbered bool) bool {
-	digits := strings.TrimRight(word, ".)")
-	return word == "-" || word == "*" || word == "+" ||
-		(numbered || digits == "1") && len(digits) == len(word)-1 && digits != "" && strings.Trim(digits, "0123456789") == ""
+	return splitMarkdown(file.Name(), string(data)), nil
 }
 
 // key names an invariant by its first words, and a digest of all of them.

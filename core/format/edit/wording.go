@@ -80,7 +80,7 @@ func isUnit(n document.Node) bool {
 	case !above.Exists():
 		return false
 	case !above.Parent().Exists():
-		return parent.Key() != "properties" && bundle.Keywords.Child(parent) == bundle.Names
+		return !slices.Contains([]string{"properties", "patternProperties"}, parent.Key()) && bundle.Keywords.Child(parent) == bundle.Names
 	}
 	return !above.Parent().Parent().Exists() && (above.Key() == "components" || above.Key() == "paths" && slices.Contains(Methods, n.Key()))
 }

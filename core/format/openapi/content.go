@@ -23,6 +23,18 @@ type media struct {
 	fields []parameter
 }
 
+func (m media) carrier() compare.Carrier {
+	switch {
+	case strings.HasSuffix(m.mediaType, "xml"):
+		return compare.XML
+	case m.mediaType == "application/x-www-form-urlencoded":
+		return compare.Text
+	}
+	return compare.JSON
+}
+
+func (m media) isMultipart() bool { return strings.HasPrefix(m.mediaType, "multipart/") }
+
 // body is a request's body.
 type body struct {
 	// entry is where the operation has it, and node its definition.
@@ -88,7 +100,7 @@ func (e *edition) body(o operation, parameters []parameter) body {
 	if !e.swagger {
 		entry := o.node.Get("requestBody")
 		node := e.Follow(entry)
-		return body{entry, node, node.Get("required").IsTrue(), e.content(node)}
+		return body{entry, node, isRequired(node), e.content(node)}
 	}
 	var form body
 	var fields []parameter
@@ -126,22 +138,30 @@ func (x *exchange) body(was, is body) {
 		if is.node != is.entry {
 			name = x.Name(is.node)
 		}
-		// Swagger has no flag for a whole form; its required fields say it.
-		if was.content[0].fields == nil && is.content[0].fields == nil {
+		// Swagger has no flag for a whole form; its required fields say it, and are compared as such.
+		isForm := was.content[0].fields != nil || is.content[0].fields != nil
+		if !isForm || x.old.swagger != x.new.swagger && !x.old.requiresField(was, x.request) && !x.new.requiresField(is, x.request) {
 			x.requirement("RequestBody", name, was.required, is.required, was.node, is.node, x.request)
 		}
-		x.content(was.content, is.content, x.request, "in the request of "+x.is.name)
+		// Whoever receives a request cannot ask for one of its types.
+		x.content(was.content, is.content, x.request, "in the request of "+x.is.name, [...]*change.Rule{&contentAdded, compare.Widened(compare.Output)}[x.request])
 	}
 }
 
+func (e *edition) requiresField(b body, flow compare.Flow) bool {
+	return schema.Find(e.schemaOf(b.content[0], flow).Flat(), schema.Required) != nil
+}
+
 // content compares the forms of a body. What the sender may use, the receiver must cover.
-func (x *exchange) content(before, after []media, flow compare.Flow, context string) {
+func (x *exchange) content(before, after []media, flow compare.Flow, context string, onAddition *change.Rule) {
 	var previous [2]document.Node
 	gone, added := edit.PairOff(before, after, func(m media) string { return m.mediaType }, func(was, is media) {
 		// Swagger offers one schema under all its types.
-		if values := [2]document.Node{was.value, is.value}; values != previous || !is.value.Exists() || strings.HasSuffix(is.mediaType, "xml") {
+		if values := [2]document.Node{was.value, is.value}; values != previous || !is.value.Exists() || is.carrier() != compare.JSON || is.isMultipart() || is.node.Len() > 1 || was.node.Len() > 1 {
 			x.media(was, is, flow, context)
-			previous = values
+			if is.carrier() == compare.JSON {
+				previous = values
+			}
 		}
 	})
 	replaced := map[string]bool{}
@@ -166,7 +186,7 @@ func (x *exchange) content(before, after []media, flow compare.Flow, context str
 	}
 	for _, is := range added {
 		if !replaced[is.mediaType] {
-			x.RecordAddition(&contentAdded, "MediaType", x.Name(is.place), is.place, x.affects)
+			x.RecordAddition(onAddition, "MediaType", x.Name(is.place), is.place, x.affects)
 		}
 	}
 }
@@ -174,7 +194,7 @@ func (x *exchange) content(before, after []media, flow compare.Flow, context str
 func (x *exchange) media(was, is media, flow compare.Flow, context string) {
 	root := compare.Root{
 		Old: x.old.schemaOf(was, flow), New: x.new.schemaOf(is, flow), Flow: flow, Operations: x.affects, Context: context,
-		Places: [2]document.Node{was.place, is.place}, XML: strings.HasSuffix(is.mediaType, "xml"),
+		Places: [2]document.Node{was.place, is.place}, Carrier: is.carrier(),
 	}
 	x.schemas.Add(root)
 	if before, after := was.node.Get("itemSchema"), is.node.Get("itemSchema"); before.Exists() || after.Exists() {
@@ -182,7 +202,7 @@ func (x *exchange) media(was, is media, flow compare.Flow, context string) {
 		items.Old, items.New, items.Context = x.old.readers[flow].Schema(before), x.new.readers[flow].Schema(after), "as an item "+context
 		x.schemas.Add(items)
 	}
-	if is.mediaType == "application/x-www-form-urlencoded" || strings.HasPrefix(is.mediaType, "multipart/") {
+	if root.Carrier == compare.Text || is.isMultipart() {
 		x.encodings(was, is, root)
 	}
 }

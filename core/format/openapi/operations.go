@@ -64,10 +64,12 @@ func (d *diff) operationList(before, after []operation, outer *exchange) {
 		x := &exchange{d, was, is, outer.request, affects(is), outer.entered}
 		x.compare()
 	}
-	// Templates that differ only in their names are rare, but real descriptions have them.
-	if d.old.prefix == d.new.prefix {
-		before, after = edit.PairOff(before, after, func(o operation) string { return o.name }, paired)
+	// Real descriptions have templates, and callbacks, that differ only in their names.
+	type spelling struct {
+		route
+		name string
 	}
+	before, after = edit.PairOff(before, after, func(o operation) spelling { return spelling{o.identity, o.name} }, paired)
 	before, after = edit.PairOff(before, after, func(o operation) route { return o.identity }, paired)
 	for _, was := range before {
 		d.RecordRemoval(&operationRemoved, "Operation", was.name, was.node, affects(was))
@@ -81,7 +83,9 @@ func (e *edition) appendOperations(all []operation, referrer document.Node, name
 	item := e.Follow(referrer)
 	add := func(method string, node document.Node) {
 		if node = e.Follow(node); node.Kind() == document.Object {
-			all = append(all, operation{method + " " + name, route{method, target}, path, node, item, referrer})
+			o := operation{method + " " + name, route{method, target}, path, node, item, referrer}
+			o.identity.target = e.prefixOf(o) + target
+			all = append(all, o)
 		}
 	}
 	for _, holder := range slices.Compact([]document.Node{referrer, item}) {
@@ -102,7 +106,7 @@ func (e *edition) paths() (all []operation) {
 	all = make([]operation, 0, 2*paths.Len())
 	for path, item := range paths.Members() {
 		if !strings.HasPrefix(path, "x-") {
-			shape, _ := template(e.prefix + path)
+			shape, _ := template(path)
 			all = e.appendOperations(all, item, path, shape, path)
 		}
 	}
@@ -119,10 +123,10 @@ func (e *edition) webhooks() (all []operation) {
 
 // callbacks are told apart by the expression that gives their URL; their names never travel.
 func (e *edition) callbacks(owner operation) (all []operation) {
-	for _, callback := range owner.node.Get("callbacks").Members() {
+	for name, callback := range owner.node.Get("callbacks").Members() {
 		for expression, item := range e.Follow(callback).Members() {
 			if !strings.HasPrefix(expression, "x-") {
-				all = e.appendOperations(all, item, "callback "+expression+" of "+rootName(owner), expression, "")
+				all = e.appendOperations(all, item, "callback "+name+" of "+rootName(owner), expression, "")
 			}
 		}
 	}
@@ -161,7 +165,7 @@ func (x *exchange) compare() {
 	if !sameRequest {
 		before, after := x.old.declared(x.was), x.new.declared(x.is)
 		oldBody, newBody := x.old.body(x.was, before), x.new.body(x.is, after)
-		x.parameters(slices.DeleteFunc(before, parameter.belongsToBody), slices.DeleteFunc(after, parameter.belongsToBody), x.request)
+		x.parameters(slices.DeleteFunc(before, x.belongsToBody), slices.DeleteFunc(after, x.belongsToBody), x.request)
 		x.body(oldBody, newBody)
 	}
 	x.responses()

@@ -20,6 +20,8 @@ type parameter struct {
 	// node is its definition, and entry the place in the list that names it.
 	node, entry document.Node
 	required    bool
+	// requiredInGroup is set for a member that must come along with any other of its optional object.
+	requiredInGroup bool
 	// value is where its schema is written.
 	value document.Node
 	// mediaType is set if its value is a document of that type.
@@ -43,6 +45,9 @@ func (e *edition) declared(o operation) []parameter {
 		}
 	}
 	for _, list := range []document.Node{own, shared} {
+		if list.Kind() > document.Null && list.Kind() != document.Array {
+			e.Reject(list, "a list")
+		}
 		for entry := range list.Items() {
 			p := e.parameter(entry)
 			if p.identity.in == "path" {
@@ -68,7 +73,7 @@ func (e *edition) parameter(entry document.Node) parameter {
 }
 
 func (e *edition) parameterAt(entry, node document.Node, in, name string) parameter {
-	p := parameter{identity: whereabouts{in, name}, name: name, node: node, entry: entry, required: node.Get("required").IsTrue(), value: node.Get("schema")}
+	p := parameter{identity: whereabouts{in, name}, name: name, node: node, entry: entry, required: isRequired(node), value: node.Get("schema")}
 	switch in {
 	case "header":
 		p.identity.name = strings.ToLower(name)
@@ -84,22 +89,25 @@ func (e *edition) parameterAt(entry, node document.Node, in, name string) parame
 	return p
 }
 
-// belongsToBody is also true of the headers that the body's media types stand for.
-func (p parameter) belongsToBody() bool {
+// isRequired forgives quotes around true.
+func isRequired(n document.Node) bool { return strings.EqualFold(n.Get("required").Text(), "true") }
+
+// belongsToBody is also true of the headers that OpenAPI 3 leaves to the media types.
+func (x *exchange) belongsToBody(p parameter) bool {
 	in, name := p.identity.in, p.identity.name
-	return in == "body" || in == "formData" || in == "header" && (name == "accept" || name == "content-type")
+	return in == "body" || in == "formData" || in == "header" && (name == "accept" || name == "content-type") && (!x.old.swagger || !x.new.swagger)
 }
 
 func (x *exchange) parameters(before, after []parameter, flow compare.Flow) {
 	identity := func(p parameter) whereabouts { return p.identity }
 	paired := func(was, is parameter) { x.parameter(was, is, flow) }
+	before, after = x.regroup(before, after)
 	before, after = edit.PairOff(before, after, identity, paired)
-	before, after = edit.PairOff(x.old.exploded(before), x.new.exploded(after), identity, paired)
 	for _, was := range before {
 		x.RecordRemoval(&parameterRemoved, kindOf(was), x.nameIn(was), was.entry, x.affects)
 	}
 	for _, is := range after {
-		if !is.required || flow == compare.Output {
+		if !is.required && !is.requiredInGroup || flow == compare.Output {
 			x.RecordAddition(&parameterAdded, kindOf(is), x.nameIn(is), is.entry, x.affects)
 			continue
 		}
@@ -125,28 +133,8 @@ func (x *exchange) nameIn(p parameter) string {
 	return x.Name(p.entry)
 }
 
-// exploded replaces each object that is sent as separate query parameters by those.
-func (e *edition) exploded(parameters []parameter) (all []parameter) {
-	for _, p := range parameters {
-		object := e.readers[compare.Input].Schema(p.value)
-		if p.identity.in != "query" || object.Types()&^schema.Null != schema.Object || e.layout(p, schema.Object) != "form, exploded" ||
-			schema.Find(object.Flat(), schema.Property) == nil {
-			all = append(all, p)
-			continue
-		}
-		for _, c := range object.Flat() {
-			if c.Kind != schema.Property {
-				continue
-			}
-			required := p.required && slices.ContainsFunc(object.Flat(), func(other *schema.Clause) bool { return other.Kind == schema.Required && other.Name == c.Name })
-			all = append(all, parameter{identity: whereabouts{"query", c.Name}, name: c.Name, node: c.Node, entry: c.Node, required: required, value: c.Node})
-		}
-	}
-	return all
-}
-
 func (x *exchange) parameter(was, is parameter, flow compare.Flow) {
-	if was.required == is.required && was.value.Exists() == is.value.Exists() && (was.identity.in != "path" || was.name == is.name) && x.Identical(was.node, is.node) {
+	if was.required == is.required && was.requiredInGroup == is.requiredInGroup && was.value.Exists() == is.value.Exists() && (was.identity.in != "path" || was.name == is.name) && x.Identical(was.node, is.node) {
 		return
 	}
 	kind, name := kindOf(is), x.Name(is.node)
@@ -157,31 +145,47 @@ func (x *exchange) parameter(was, is parameter, flow compare.Flow) {
 		return cmp.Or(was.node.Get(key), was.node), cmp.Or(is.node.Get(key), is.node)
 	}
 	x.requirement(kind, name, was.required, is.required, was.node, is.node, flow)
+	x.requirement(kind, name, was.required || was.requiredInGroup, is.required || is.requiredInGroup, was.node, is.node, flow)
 	if was.value != was.node || is.value != is.node {
 		x.schemas.Deprecation(kind, name, was.node, is.node, x.affects)
 	}
-	for _, key := range []string{"allowEmptyValue", "allowReserved"} {
-		if before, after := at(key); before.IsTrue() != after.IsTrue() && is.identity.in == "query" {
-			rule := compare.Narrowed(flow)
-			if after.IsTrue() {
-				rule = compare.Widened(flow)
-			}
-			x.RecordChange(rule, kind, name, key, "changed its "+key+" to "+strconv.FormatBool(after.IsTrue()), before, after, x.affects)
-		}
+	if is.identity.in == "query" {
+		x.leniencies(kind, name, was.node, is.node, flow)
 	}
 	root := compare.Root{
-		Old: x.old.readers[flow].Schema(was.value), New: x.new.readers[flow].Schema(is.value), Flow: flow, Operations: x.affects,
+		Old: x.old.valueOf(was, flow), New: x.new.valueOf(is, flow), Flow: flow, Operations: x.affects,
 		Context: "in the " + is.label() + " of " + x.is.name, Places: [2]document.Node{was.node, is.node},
 	}
 	shared := root.Old.Types() & root.New.Types()
 	if from, to := x.old.layout(was, shared), x.new.layout(is, shared); from != to {
 		before, after := at(layoutKey(was.node, is.node))
-		x.RecordChange(&layoutChanged, kind, name, "style", "is now sent as "+cmp.Or(to, "plain text")+" instead of "+cmp.Or(from, "plain text"), before, after, x.affects)
+		x.RecordChange(&layoutChanged, kind, name, "style", "is now sent as "+cmp.Or(to, "a bare value")+" instead of "+cmp.Or(from, "a bare value"), before, after, x.affects)
 	}
 	if was.mediaType == "" && is.mediaType == "" {
-		x.asText(&root, was, is)
+		root.Carrier = compare.Text
 	}
 	x.schemas.Add(root)
+}
+
+// valueOf takes a parameter without a schema for any text.
+func (e *edition) valueOf(p parameter, flow compare.Flow) *schema.Schema {
+	if !p.value.Exists() && p.mediaType == "" {
+		return schema.Of(schema.OfType(schema.String))
+	}
+	return e.readers[flow].Schema(p.value)
+}
+
+// leniencies compares the flags that let more text through in a query or a form.
+func (x *exchange) leniencies(kind, name string, was, is document.Node, flow compare.Flow) {
+	for _, key := range []string{"allowEmptyValue", "allowReserved"} {
+		if before, after := was.Get(key), is.Get(key); before.IsTrue() != after.IsTrue() {
+			rule := compare.Narrowed(flow)
+			if after.IsTrue() {
+				rule = compare.Widened(flow)
+			}
+			x.RecordChange(rule, kind, name, key, "changed its "+key+" to "+strconv.FormatBool(after.IsTrue()), cmp.Or(before, was), cmp.Or(after, is), x.affects)
+		}
+	}
 }
 
 // requirement records that something became required or optional.

@@ -61,7 +61,7 @@ func (x *exchange) responses() {
 	}
 	for _, is := range added {
 		rule := &statusAdded
-		if wider := coveringResponse(before, is); wider != nil && wider.status != "DEFAULT" || wider != nil && is.isSuccess() {
+		if wider := coveringResponse(before, is); wider != nil && (is.isSuccess() || x.new.responseContent(x.is, is) != nil) {
 			x.response(*wider, is)
 		} else if flow == compare.Output && is.isSuccess() && slices.ContainsFunc(before, response.isSuccess) {
 			rule = &successAdded
@@ -109,6 +109,6 @@ func (x *exchange) response(was, is response) {
 	case after == nil:
 		x.RecordRemoval(&contentRemoved, "ResponseBody", x.Name(was.node), cmp.Or(was.node.Get("content"), was.node.Get("schema")), x.affects)
 	default:
-		x.content(before, after, flow, "in the "+is.entry.Key()+" response of "+x.is.name)
+		x.content(before, after, flow, "in the "+is.entry.Key()+" response of "+x.is.name, &contentAdded)
 	}
 }

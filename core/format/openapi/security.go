@@ -47,6 +47,9 @@ func waysOf(name string, scheme document.Node) []string {
 			if !strings.HasPrefix(kind, "x-") {
 				ways = append(ways, flow(kind, urls))
 			}
+			if refresh := urls.Get("refreshUrl").Text(); refresh != "" && refresh != urls.Get("tokenUrl").Text() {
+				ways = append(ways, "a refresh at "+refresh)
+			}
 		}
 		if slices.Sort(ways); ways == nil {
 			ways = append(ways, flow(scheme.Get("flow").Text(), scheme))
@@ -59,7 +62,7 @@ func waysOf(name string, scheme document.Node) []string {
 
 // securityList returns the requirements that apply to an operation. Those of the whole description are for its paths.
 func (e *edition) securityList(o operation) document.Node {
-	if own := o.node.Get("security"); own.Kind() == document.Array || o.path == "" {
+	if own := o.node.Get("security"); own.Kind() > document.Null || o.path == "" {
 		return own
 	}
 	return e.Root.Get("security")
@@ -71,6 +74,9 @@ func (e *edition) securitySchemes() document.Node {
 
 func (e *edition) requirements(list document.Node) (all []requirement) {
 	schemes := e.securitySchemes()
+	if list.Kind() > document.Null && list.Kind() != document.Array {
+		e.Reject(list, "a list")
+	}
 	for entry := range list.Items() {
 		var needed requirement
 		for name, scopes := range entry.Members() {
@@ -93,9 +99,23 @@ func containsAll(all, some []string) bool {
 	return !slices.ContainsFunc(some, func(item string) bool { return !slices.Contains(all, item) })
 }
 
+// byWay splits a lone credential by its ways, since a client uses only one of them.
+func byWay(requirements []requirement) (all []requirement) {
+	for _, r := range requirements {
+		if len(r) != 1 {
+			all = append(all, r)
+			continue
+		}
+		for way := range slices.Chunk(r[0].ways, 1) {
+			all = append(all, requirement{{ways: way, scopes: r[0].scopes}})
+		}
+	}
+	return all
+}
+
 // admits reports whether every client that meets one of the held requirements meets one of the asked.
 func admits(asked, held []requirement) bool {
-	return !slices.ContainsFunc(held, func(has requirement) bool {
+	return !slices.ContainsFunc(byWay(held), func(has requirement) bool {
 		return !slices.ContainsFunc(asked, func(needs requirement) bool {
 			return !slices.ContainsFunc(needs, func(need credential) bool {
 				return !slices.ContainsFunc(has, func(c credential) bool { return containsAll(need.ways, c.ways) && containsAll(c.scopes, need.scopes) })
@@ -110,10 +130,10 @@ func describeRequirements(all []requirement) string {
 		var parts []string
 		for _, c := range needed {
 			if parts = append(parts, c.name); c.scopes != nil {
-				parts[len(parts)-1] += " (" + strings.Join(c.scopes, ", ") + ")"
+				parts[len(parts)-1] += " with the scopes " + strings.Join(c.scopes, ", ")
 			}
 		}
-		choices = append(choices, cmp.Or(strings.Join(parts, " and "), "nothing"))
+		choices = append(choices, cmp.Or(strings.Join(parts, " and "), "none"))
 	}
 	return strings.Join(choices, " or ")
 }
@@ -142,7 +162,7 @@ func (x *exchange) security() {
 		}
 		x.Record(edit.Edit{
 			Rule: rule, Kind: "Security", ID: owner, Action: edit.Modified("requirements"), Affects: x.affects,
-			Message: edit.Quote(owner) + " now asks for " + describeRequirements(after) + " instead of " + describeRequirements(before) + ".",
+			Message: "The security of " + edit.QuoteObject(owner) + " is now " + describeRequirements(after) + " instead of " + describeRequirements(before) + ".",
 			Old:     cmp.Or(lists[0], x.was.node), New: cmp.Or(lists[1], x.is.node),
 		})
 		return

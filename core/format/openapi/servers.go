@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -26,14 +27,22 @@ func (a address) String() string {
 
 // serves reports whether a client of the other address can use this one.
 func (a address) serves(other address) bool {
-	return a.path == other.path && (other.host == "" || a.host == other.host) && (other.scheme == "" || a.scheme == "" || a.scheme == other.scheme)
+	return fits(a.path, other.path) && (other.host == "" || fits(a.host, other.host)) && (other.scheme == "" || a.scheme == "" || fits(a.scheme, other.scheme))
+}
+
+// anyText stands for a server variable that has no enum.
+const anyText = "{any}"
+
+func fits(pattern, text string) bool {
+	matches, _ := path.Match(strings.ReplaceAll(pattern, anyText, "*"), text)
+	return pattern == text || matches
 }
 
 func parseAddress(url string, place document.Node) address {
 	a := address{place: place, path: url}
 	if scheme, rest, absolute := strings.Cut(url, "//"); absolute && !strings.Contains(scheme, "/") {
-		host, path, _ := strings.Cut(rest, "/")
-		a.scheme, a.host, a.path = strings.ToLower(strings.TrimSuffix(scheme, ":")), strings.ToLower(host), "/"+path
+		host, base, _ := strings.Cut(rest, "/")
+		a.scheme, a.host, a.path = strings.ToLower(strings.TrimSuffix(scheme, ":")), strings.ToLower(host), "/"+base
 		a.host = strings.TrimSuffix(a.host, map[string]string{"http": ":80", "https": ":443"}[a.scheme])
 	}
 	a.path = strings.TrimRight(a.path, "/")
@@ -56,12 +65,12 @@ func (e *edition) serverList(o operation) document.Node {
 
 func (e *edition) addresses(list document.Node) (all []address) {
 	if e.swagger {
-		host, path := e.Root.Get("host"), e.Root.Get("basePath")
+		host, base := e.Root.Get("host"), e.Root.Get("basePath")
 		for scheme := range list.Items() {
-			all = append(all, parseAddress(scheme.Text()+"://"+host.Text()+path.Text(), scheme))
+			all = append(all, parseAddress(scheme.Text()+"://"+host.Text()+base.Text(), scheme))
 		}
 		if all == nil {
-			all = append(all, parseAddress("//"+host.Text()+path.Text(), cmp.Or(path, host, e.Root)))
+			all = append(all, parseAddress("//"+host.Text()+base.Text(), cmp.Or(base, host, e.Root)))
 		}
 		return all
 	}
@@ -87,7 +96,7 @@ func expand(server document.Node) []string {
 			values = append(values, value.Text())
 		}
 		if len(values) == 1 {
-			values = append(values, "{}")
+			values = append(values, anyText)
 		}
 		if len(urls)*len(values) > most {
 			values = []string{"{" + strings.Join(slices.Compact(slices.Sorted(slices.Values(values))), "|") + "}"}
@@ -117,12 +126,12 @@ func (d *diff) alignPrefixes() {
 	before, after := basePath(d.old), basePath(d.new)
 	matches := func(oldPrefix, newPrefix string) (count int) {
 		known := map[string]bool{}
-		for path := range d.old.Root.Get("paths").Members() {
-			shape, _ := template(oldPrefix + path)
+		for written := range d.old.Root.Get("paths").Members() {
+			shape, _ := template(oldPrefix + written)
 			known[shape] = true
 		}
-		for path := range d.new.Root.Get("paths").Members() {
-			if shape, _ := template(newPrefix + path); known[shape] {
+		for written := range d.new.Root.Get("paths").Members() {
+			if shape, _ := template(newPrefix + written); known[shape] {
 				count++
 			}
 		}
@@ -132,6 +141,14 @@ func (d *diff) alignPrefixes() {
 		d.old.prefix, d.new.prefix = before, after
 	}
 	d.sameHost = d.old.prefix == d.new.prefix && d.sameAtTop("host") && d.sameAtTop("basePath")
+}
+
+// prefixOf is "" for an operation that does not use the description's own servers.
+func (e *edition) prefixOf(o operation) string {
+	if e.prefix == "" || o.path == "" || !e.swagger && e.serverList(o) != e.serverList(operation{}) {
+		return ""
+	}
+	return e.prefix
 }
 
 func (x *exchange) servers() {
@@ -145,7 +162,7 @@ func (x *exchange) servers() {
 		for i, e := range []*edition{x.old, x.new} {
 			addresses[i] = e.addresses(lists[i])
 			for j := range addresses[i] {
-				addresses[i][j].path = strings.TrimSuffix(addresses[i][j].path, e.prefix)
+				addresses[i][j].path = strings.TrimSuffix(addresses[i][j].path, e.prefixOf([]operation{x.was, x.is}[i]))
 			}
 		}
 		for i, own := range addresses {

@@ -105,6 +105,7 @@ func (r *Reader) enter(n document.Node, in *scope) *scope {
 // reading is the work on one schema object.
 type reading struct {
 	*Reader
+	schema  *Schema
 	node    document.Node
 	scope   *scope
 	dialect bundle.Dialect
@@ -116,7 +117,7 @@ type reading struct {
 
 func (r *Reader) read(s *Schema) []*Clause {
 	n := s.Node
-	w := &reading{Reader: r, node: n, scope: r.enter(n, s.scope), dialect: r.bundle.DialectOf(n)}
+	w := &reading{Reader: r, schema: s, node: n, scope: r.enter(n, s.scope), dialect: r.bundle.DialectOf(n)}
 	switch {
 	case n.IsFalse():
 		w.add(n, Clause{Kind: IsType, On: AnyType})
@@ -125,6 +126,9 @@ func (r *Reader) read(s *Schema) []*Clause {
 	}
 	onlyRef := !w.dialect.ReadsBesideRef() && n.Get("$ref").Kind() == document.String
 	for key, keyword := range n.Members() {
+		if s.asBase && (key == "oneOf" || key == "anyOf") {
+			continue
+		}
 		if !onlyRef || key == "$ref" || w.dialect.IsOpenAPI() && key == "deprecated" {
 			w.keyword(key, keyword)
 		}
@@ -210,7 +214,7 @@ func (w *reading) keyword(key string, n document.Node) {
 		w.add(n, Clause{Kind: Conditional, On: AnyType, Branches: []*Schema{w.child(n), w.child(w.node.Get("then")), w.child(w.node.Get("else"))}})
 	case "default", "deprecated", "discriminator", "xml":
 		if key == "default" || n.IsTrue() || n.Kind() != document.Bool && w.dialect.IsOpenAPI() {
-			w.add(n, Clause{Kind: Note, On: AnyType, Name: key})
+			w.add(n, Clause{Kind: Note, On: AnyType, Name: key, Schema: w.schema})
 		}
 	}
 }
@@ -226,7 +230,21 @@ func (w *reading) refKeyword(n document.Node) {
 			target = outermost
 		}
 	}
-	w.add(n, *Meeting(w.target(target, w.scope)))
+	inner := w.target(target, w.scope)
+	// A variant that extends the union which lists it takes that union's own keywords, not its branches again.
+	if whole := bundle.Whole(w.node); whole != w.node && target.Get("discriminator").Exists() && slices.Contains(w.bundle.Branches(target), whole) {
+		inner = w.child(target)
+		inner.asBase = true
+	}
+	w.add(n, *Meeting(inner))
+}
+
+// isTagged reports whether a schema has a discriminator, of its own or from a base.
+func (w *reading) isTagged(n document.Node, depth int) bool {
+	if n = w.bundle.Follow(n); n.Get("discriminator").Exists() || depth > deepestLook {
+		return depth <= deepestLook
+	}
+	return slices.ContainsFunc(slices.Collect(n.Get("allOf").Items()), func(member document.Node) bool { return w.isTagged(member, depth+1) })
 }
 
 func (w *reading) listKeyword(list document.Node) {
@@ -244,7 +262,8 @@ func (w *reading) listKeyword(list document.Node) {
 			w.add(list, *Meeting(branch))
 		}
 	case len(branches) == 0 || w.documentedEnum(list, branches):
-	case list.Key() == "anyOf" || w.dialect.IsOpenAPI() && w.node.Get("discriminator").Exists():
+	case list.Key() == "anyOf" || w.dialect.IsOpenAPI() && (w.node.Get("discriminator").Exists() ||
+		!slices.ContainsFunc(branches, func(branch *Schema) bool { return !w.isTagged(branch.Node, 0) })):
 		// A discriminator picks the branch, so others that also fit do no harm.
 		w.add(list, *Either(branches...))
 	default:

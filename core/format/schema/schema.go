@@ -25,6 +25,8 @@ type Schema struct {
 	reader *Reader
 	scope  *scope
 	unread bool
+	// asBase leaves out the branches.
+	asBase bool
 
 	clauses, flat []*Clause
 	resolved      *Schema
@@ -65,7 +67,7 @@ const (
 	OneOf                   // Branches
 	Not                     // Schema
 	Conditional             // Branches: if, then and else
-	Note                    // no demand, but behaviour: Node is a default, a discriminator or the like
+	Note                    // no demand, but behaviour: Node is a default, a discriminator or the like, and Schema its owner
 )
 
 // Clause is one demand on a value.
@@ -214,7 +216,7 @@ func (s *Schema) Unconstrained() bool {
 func (s *Schema) Newer() bool { return s.reader != nil && s.reader.newer }
 
 // Written reports whether the schema means just what its Node says.
-func (s *Schema) Written() bool { return s.reader != nil && s.scope == nil }
+func (s *Schema) Written() bool { return s.reader != nil && s.scope == nil && !s.asBase }
 
 // WithProperty returns the schema of objects that have a property which meets value.
 func WithProperty(name string, value *Schema) *Schema {
@@ -249,3 +251,6 @@ func (s *Schema) InPlace(withTests bool) iter.Seq[*Clause] {
 
 // Reader returns the reader that the schema came from, or nil.
 func (s *Schema) Reader() *Reader { return s.reader }
+
+// IsBase reports whether the schema is a union as its own variants extend it, without the branches.
+func (s *Schema) IsBase() bool { return s.asBase }

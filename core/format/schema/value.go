@@ -205,3 +205,16 @@ func Compare(a, b *big.Rat) int {
 	}
 	return a.Cmp(b)
 }
+
+// Types returns the types of the values.
+func (e *Enum) Types() Types { return e.types }
+
+// Spelled returns an [InEnum] clause with each value replaced by its JSON text.
+func (c *Clause) Spelled() *Clause {
+	spelled := *c
+	spelled.Enum = &Enum{}
+	for _, value := range c.Enum.Values {
+		spelled.Enum.add(string(AppendJSON(nil, value)), c.Enum.Place(value))
+	}
+	return &spelled
+}

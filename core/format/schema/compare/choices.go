@@ -1,36 +1,10 @@
 package compare
 
 import (
-	"cmp"
 	"slices"
 
-	"umwelt/core/document"
-	"umwelt/core/format/edit"
 	"umwelt/core/format/schema"
 )
-
-// alternative is one branch of a choice, together with the clauses beside the choice.
-type alternative struct {
-	// whole is the branch in its context, and branch the branch alone.
-	whole, branch *schema.Schema
-	types         schema.Types
-	// twin is the alternative that it is paired with, and pair their comparison if they differ.
-	twin *alternative
-	pair *pair
-	// sure is set if the two were paired by name or by tag.
-	sure bool
-	// checked is set once it has been tested for overlaps.
-	checked bool
-}
-
-// union is a choice in both versions. A side without one has a nil clause.
-type union struct {
-	*visitor
-	choice       [2]*schema.Clause
-	wholes       [2]*schema.Schema
-	alternatives [2][]*alternative
-	rivals       [2]*rivalry
-}
 
 // choices compares each anyOf, oneOf and condition that changed, branch by
 // branch. Every branch takes the other clauses along, so nothing is left to do if it returns true.
@@ -90,7 +64,7 @@ func (v *visitor) pairChoices(changed [2][]*schema.Clause) (paired [][2]*schema.
 	}
 	for _, is := range changed[after] {
 		if i := slices.IndexFunc(changed[before], func(was *schema.Clause) bool {
-			return was.Name == is.Name && was.On == is.On && (is.Name != "" || v.identical(was.Branches[0], is.Branches[0]))
+			return was.Name == is.Name && was.On == is.On && (is.Name != "" || v.equivalent(was.Branches[0], is.Branches[0]))
 		}); i >= 0 {
 			paired = append(paired, [2]*schema.Clause{changed[before][i], is})
 			changed[before] = slices.Delete(changed[before], i, i+1)
@@ -130,105 +104,4 @@ func (v *visitor) conditional(choice [2]*schema.Clause) {
 		}
 		v.link(e, wholes[before], wholes[after])
 	}
-}
-
-// compare is told whether the union is the only choice that changed.
-func (u *union) compare(alone bool) {
-	for _, s := range bothSides {
-		if u.wholes[s] = u.with(s); u.choice[s] != nil {
-			u.wholes[s] = u.with(s, u.choice[s])
-		}
-	}
-	for _, s := range bothSides {
-		u.alternatives[s] = u.split(s)
-		u.rivals[s] = newRivalry(u.alternatives[s])
-	}
-	u.match()
-	restructured := slices.ContainsFunc(slices.Concat(u.alternatives[:]...), func(a *alternative) bool { return a.twin == nil })
-	for _, is := range u.alternatives[after] {
-		if is.twin == nil {
-			continue
-		}
-		e := edge{from: u.pair, sites: [2]document.Node{is.twin.branch.Node, is.branch.Node}}
-		if restructured && !is.sure || schema.Find(is.twin.whole.Flat(), schema.InEnum) != nil {
-			e.around = u.wholes
-		}
-		if !u.identical(is.twin.branch, is.branch) || len(u.clauses[before])+len(u.clauses[after]) > 0 {
-			e.guarded = !alone || u.isContested(is) || u.choice[before] == nil || u.choice[after] == nil || u.choice[before].On != u.choice[after].On
-			is.pair = u.link(e, is.twin.whole, is.whole)
-			is.twin.pair = is.pair
-		}
-	}
-	for _, s := range bothSides {
-		for _, a := range u.alternatives[s] {
-			if a.twin == nil {
-				u.unmatched(s, a)
-			}
-		}
-	}
-	u.unions = append(u.unions, u)
-}
-
-// split lists a side's alternatives. A side without a choice has one for each of its types.
-func (u *union) split(s side) (alternatives []*alternative) {
-	add := func(branch *schema.Schema) {
-		a := &alternative{whole: branch, branch: branch}
-		if len(u.clauses[s]) > 0 {
-			a.whole = u.with(s, schema.Meeting(branch))
-		}
-		if a.types = a.whole.Types(); a.types != 0 {
-			alternatives = append(alternatives, a)
-		}
-	}
-	if choice := u.choice[s]; choice != nil {
-		for _, branch := range choice.Branches {
-			add(branch)
-		}
-		if exempt := schema.AnyType &^ choice.On; exempt != 0 {
-			add(u.ofType(s, exempt))
-		}
-		return alternatives
-	}
-	for _, group := range []schema.Types{schema.String, schema.Number, schema.Boolean, schema.Null, schema.Array, schema.Object} {
-		if u.types[s]&^group == 0 {
-			return []*alternative{{whole: u.schemas[s], branch: u.schemas[s], types: u.types[s]}}
-		}
-		add(u.ofType(s, group))
-	}
-	return alternatives
-}
-
-func (u *union) ofType(s side, types schema.Types) *schema.Schema {
-	c := schema.OfType(types)
-	c.Node = cmp.Or(u.places[s].Get("nullable"), u.places[s].Get("type"))
-	return schema.Of(c)
-}
-
-// unmatched states what came or went with an alternative that only one side has.
-func (u *union) unmatched(s side, a *alternative) {
-	other := u.wholes[s.other()]
-	if enum := schema.Find(a.whole.Flat(), schema.InEnum); enum != nil && a.types&schema.Null == 0 {
-		u.enumValues(s, u.wholes[s], enum, other)
-		if !slices.ContainsFunc(enum.Enum.Values, func(value schema.Value) bool { return u.accepts(other, value) == schema.Maybe }) {
-			return
-		}
-	}
-	f := &fact{aspect: "type", nodes: u.places, predicate: [...]string{"can no longer be ", "may now be "}[s] + a.types.String()}
-	f.only[s] = u.find(u.rivalsAsSchema(s.other(), a), a.whole, u.rivalsAsSchema(s, a))
-	if place := a.branch.Node; place.Exists() && u.choice[s] != nil && a.types != schema.Null {
-		f.kind, f.id, f.action = "Alternative", u.log.Name(place), [...]string{edit.Removed, edit.Added}[s]
-		f.subject, f.predicate = "Alternative "+edit.Quote(f.id), [...]string{"was removed", "was added"}[s]
-		f.nodes = [2]document.Node{}
-		f.nodes[s] = place
-	}
-	declares := a.types&schema.Object != 0 && u.undeclaredBy(s.other(), a.whole) != nil
-	switch {
-	case s == before && (declares || f.only[s].possible() && u.declaresWithin(a.whole, a.types)):
-		f.policy = always(&declarationsRemoved)
-	case declares:
-		f.fallback = &propertyAdded
-	case !f.only[s].possible():
-		return
-	}
-	u.state(f)
 }

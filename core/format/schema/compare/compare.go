@@ -38,9 +38,8 @@ type Root struct {
 	// Context says where the value is sent. It is "" if the value is the whole document.
 	Context string
 	// Places stand in for an old or a new schema that is absent.
-	Places [2]document.Node
-	// XML is set if the value travels as XML, where a schema's xml keyword shapes it.
-	XML bool
+	Places  [2]document.Node
+	Carrier Carrier
 }
 
 // The budget, in steps of a fraction of a microsecond. The total grows with the
@@ -64,6 +63,7 @@ type Comparison struct {
 	allowance int
 
 	anything, anyObject *schema.Schema
+	outlines            map[*schema.Schema]*outline
 	conjunctions        map[string]*schema.Schema
 	pairs               map[pairKey]*pair
 	// queue holds every pair, nearest to a root first.
@@ -78,7 +78,8 @@ func New(ctx context.Context, log *edit.Log) *Comparison {
 	c := &Comparison{
 		ctx: ctx, log: log, budget: schema.NewBudget(ctx, 0), allowance: baseSteps,
 		anything: schema.Of(), anyObject: schema.Of(schema.OfType(schema.Object)),
-		conjunctions: map[string]*schema.Schema{}, pairs: map[pairKey]*pair{}, shows: [2]map[*pair]bool{{}, {}},
+		conjunctions: map[string]*schema.Schema{}, outlines: map[*schema.Schema]*outline{},
+		pairs: map[pairKey]*pair{}, shows: [2]map[*pair]bool{{}, {}},
 	}
 	for _, root := range log.Old.Files() {
 		c.allowance += stepsPerValue * root.Document().Size()
@@ -92,7 +93,7 @@ func New(ctx context.Context, log *edit.Log) *Comparison {
 
 // Add registers a root.
 func (c *Comparison) Add(root Root) {
-	top := &pair{pairKey: pairKey{flow: root.Flow, xml: root.XML}, places: root.Places, root: &root}
+	top := &pair{pairKey: pairKey{flow: root.Flow, carrier: root.Carrier}, places: root.Places, root: &root}
 	c.link(edge{from: top, root: &root}, root.Old, root.New)
 }
 
@@ -151,11 +152,13 @@ func (c *Comparison) find(rejecting *schema.Schema, accepting ...*schema.Schema)
 	return proof{result, result.Status == solve.Unknown && c.budget.Left < 0}
 }
 
-// declaresMore reports whether rejecting fails a value of accepting through a
-// new optional property, which find overlooks.
-func (c *Comparison) declaresMore(rejecting, accepting *schema.Schema) bool {
-	c.refill()
-	return c.solver.Find([]*schema.Schema{accepting}, rejecting, false).Status == solve.Found
+// equivalent reports whether two schemas are proven to accept the same values.
+func (c *Comparison) equivalent(a, b *schema.Schema) bool {
+	within := func(a, b *schema.Schema) bool {
+		c.refill()
+		return c.solver.Find([]*schema.Schema{a}, b, false).Status == solve.Empty
+	}
+	return c.identical(a, b) || within(a, b) && within(b, a)
 }
 
 func (c *Comparison) accepts(s *schema.Schema, value schema.Value) schema.Truth {

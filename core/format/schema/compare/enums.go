@@ -34,13 +34,15 @@ func (v *visitor) enums() {
 	v.state(f)
 }
 
-// enumValues states each value that one side lists and accepts, and that other rejects.
+// enumValues states each value that one side lists and accepts, and that other rejects or leaves off its list.
 func (v *visitor) enumValues(s side, own *schema.Schema, enum *schema.Clause, other *schema.Schema) {
 	for _, value := range enum.Enum.Values {
-		if value == nil || v.accepts(other, value) != schema.No || v.accepts(own, value) == schema.No {
+		if value == nil || v.accepts(own, value) == schema.No {
 			continue
 		}
-		if v.mayHave[s] = true; v.movedToOtherBranch(s, value) {
+		isRejected := v.accepts(other, value) == schema.No
+		v.mayHave[s] = v.mayHave[s] || isRejected
+		if !v.isDroppedFromList(s, value, own, other) && (!isRejected || v.movedToOtherBranch(s, value)) {
 			continue
 		}
 		text, owner := string(schema.AppendJSON(nil, value)), v.log.Name(ownerOf(enum))
@@ -55,6 +57,21 @@ func (v *visitor) enumValues(s side, own *schema.Schema, enum *schema.Clause, ot
 		}
 		v.state(f)
 	}
+}
+
+// isDroppedFromList catches a value of an open enum, which a plain string beside the list still accepts.
+func (v *visitor) isDroppedFromList(s side, value schema.Value, own, other *schema.Schema) bool {
+	listed := schema.Of(schema.Among(value))
+	if own != v.schemas[s] {
+		return v.exceeds(listed, schema.AnyType, []*schema.Schema{other})
+	}
+	if v.around[s] == nil {
+		return false
+	}
+	for p := v.pair; p.around == v.around; p = p.parents[0].from {
+		listed = p.parents[0].holding(listed)
+	}
+	return v.exceeds(listed, schema.AnyType, []*schema.Schema{v.around[s.other()]})
 }
 
 // movedToOtherBranch reports whether the union around the pair still takes a value that the pair's other side rejects.

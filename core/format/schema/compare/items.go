@@ -27,6 +27,9 @@ func (v *visitor) items() {
 			}
 		}
 	}
+	if most == 0 && v.exceeds(schema.Of(clauses[before]...), schema.Array, v.surroundings(after)) {
+		v.state(&fact{aspect: "items", predicate: "no longer declares its items", nodes: v.places, policy: always(&declarationsRemoved)})
+	}
 	guarded := prefix > 0 || v.isGuarded()
 	for index := range min(prefix+1, most) {
 		var values [2]*schema.Schema

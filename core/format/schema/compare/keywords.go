@@ -107,7 +107,7 @@ func (v *visitor) withoutOwnProperties(s side, rejecting *schema.Clause) *schema
 	}
 	var absent []*schema.Clause
 	for c := range v.schemas[s].InPlace(false) {
-		if isDeclaration(c) && v.declares(s.other(), c.Name) == nil {
+		if isDeclaration(c) && !v.declares(s.other(), c.Name) {
 			absent = append(absent, schema.Failing(schema.WithProperty(c.Name, v.anything)))
 		}
 	}
@@ -147,14 +147,25 @@ func (v *visitor) applyPolicy(f *fact, clauses [2][]*schema.Clause) {
 	if slices.ContainsFunc(clauses[before], closesByEvaluation) && slices.ContainsFunc(clauses[after], closesByEvaluation) {
 		return
 	}
-	if v.undeclaredBy(after, schema.Of(clauses[before]...)) != nil {
-		f.policy = always(&propertyRemoved)
+	// A dropped enum was compared value by value. A dropped type takes along all that was declared for it.
+	gone, types := schema.Of(slices.DeleteFunc(slices.Clone(clauses[before]), ofKind(schema.InEnum))...), schema.AnyType
+	if f.aspect == "type" {
+		gone, types = v.schemas[before], v.types[before]&^v.types[after]
 	}
-	isRestated := clauses[after] != nil && !f.only[before].possible() && !f.only[after].possible()
-	if v.undeclaredBy(before, schema.Of(clauses[after]...)) != nil || isRestated && v.declaresMore(v.beyondSettled(clauses[after]), v.schemas[before]) {
-		f.fallback = &propertyAdded
-	}
-	if f.aspect == "type" && v.around[after] == nil && v.declaresWithin(v.schemas[before], v.types[before]&^v.types[after]) {
+	if types != 0 && v.exceeds(gone, types, v.surroundings(after)) {
 		f.policy = always(&declarationsRemoved)
 	}
+	isRestated := clauses[after] != nil && !f.only[before].possible() && !f.only[after].possible()
+	if v.declaresNewProperty(clauses[after]) || isRestated && v.exceeds(schema.Of(clauses[after]...), v.types[before], v.surroundings(before)) {
+		f.fallback = &propertyAdded
+	}
+}
+
+func (v *visitor) declaresNewProperty(clauses []*schema.Clause) bool {
+	for c := range schema.Of(clauses...).InPlace(false) {
+		if isDeclaration(c) && !v.declares(before, c.Name) {
+			return true
+		}
+	}
+	return false
 }

@@ -71,9 +71,9 @@ func (u *union) referredName(a *alternative) string {
 // discriminator's mapping, or the properties that have only one value.
 func (u *union) tags(s side) map[*alternative]string {
 	mapped := map[*schema.Schema]string{}
-	if c := u.choice[s]; c != nil && u.schemas[s].Node == ownerOf(c) && u.schemas[s].Node.Get("discriminator").Exists() {
-		for _, variant := range slices.Backward(u.variants(s, &schema.Clause{Node: u.schemas[s].Node.Get("discriminator")})) {
-			mapped[u.variantSchema(s, variant).Resolved()] = variant.Tag
+	if f := u.families[s]; f.isUnion {
+		for _, variant := range slices.Backward(f.variants) {
+			mapped[f.schemaOf(variant).Resolved()] = variant.Tag
 		}
 	}
 	tags, counts := map[*alternative]string{}, map[string]int{}

@@ -16,7 +16,7 @@ func (v *visitor) notes() {
 	if taken[before] == nil && taken[after] == nil {
 		return
 	}
-	for _, keyword := range []string{"default", "deprecated", "xml", "discriminator"} {
+	for _, keyword := range []string{"default", "deprecated", "xml"} {
 		var found [2]*schema.Clause
 		f := &fact{aspect: keyword, nodes: v.places}
 		var values [2]string
@@ -32,16 +32,13 @@ func (v *visitor) notes() {
 		switch {
 		case !had && !has:
 			continue
-		case keyword == "discriminator":
-			v.discriminator(f, found)
-			continue
-		case had && has && sameValue(f.nodes[before], f.nodes[after]), keyword == "xml" && !v.xml:
+		case had && has && v.sameValue(f.nodes[before], f.nodes[after]), keyword == "xml" && (v.carrier != XML || xmlShape(found[before]) == xmlShape(found[after])):
 			continue
 		case keyword == "xml":
 			f.policy = always(&xmlChanged)
 		case keyword == "deprecated":
 			f.policy, f.predicate = always(&deprecationChanged), edit.NowOrNoLonger(has, "deprecated")
-		case had && has:
+		case had && (has || f.nodes[before].Kind() != document.Null):
 			f.policy = [2]*change.Rule{&defaultChanged, &defaultNoted}
 		default:
 			f.policy = always(&defaultNoted)
@@ -50,8 +47,23 @@ func (v *visitor) notes() {
 	}
 }
 
-// sameValue overlooks the quotes that YAML loses, as in true and "true".
-func sameValue(a, b document.Node) bool { return a.Same(b) || a.Text() != "" && a.Text() == b.Text() }
+// sameValue overlooks quotes, as in true and "true", where text has none or OpenAPI's YAML has lost them.
+func (v *visitor) sameValue(a, b document.Node) bool {
+	return a.Same(b) || a.Text() != "" && a.Text() == b.Text() && v.log.Old.DialectOf(a).IsOpenAPI()
+}
+
+// xmlShape returns the settings of an xml keyword, which may be nil, without those that only spell out a default.
+func xmlShape(c *schema.Clause) (shape [6]string) {
+	if c == nil {
+		return shape
+	}
+	for i, key := range [...]string{"name", "namespace", "prefix", "attribute", "wrapped", "nodeType"} {
+		if setting := c.Node.Get(key); !setting.IsFalse() && (key != "name" || setting.Text() != c.Node.Parent().Key()) {
+			shape[i] = setting.Text()
+		}
+	}
+	return shape
+}
 
 // Deprecation records that something other than a schema gained or lost its deprecated mark.
 func (c *Comparison) Deprecation(kind, name string, oldObject, newObject document.Node, affects []int32) {

@@ -25,7 +25,7 @@ func (s side) other() side { return after - s }
 type pairKey struct {
 	schemas [2]*schema.Schema
 	flow    Flow
-	xml     bool
+	carrier Carrier
 	// around holds the unions that the two are branches of, where a property or
 	// a value may have moved to another branch.
 	around [2]*schema.Schema
@@ -62,8 +62,8 @@ type edge struct {
 	wrap func(s *schema.Schema) *schema.Schema
 	// property is set where the value is that property of the parent's value.
 	property *string
-	// subtype leads to a variant that a discriminator selects, of which the parent's keywords say nothing.
-	subtype bool
+	// apart leads to values of which the parent's keywords say nothing: a discriminator's variant, or a value as text.
+	apart bool
 	// guarded is set if other keywords of the parent bear on the value.
 	guarded bool
 	around  [2]*schema.Schema
@@ -76,8 +76,8 @@ func (c *Comparison) link(e edge, oldSchema, newSchema *schema.Schema) *pair {
 	if c.identical(oldSchema, newSchema) {
 		return nil
 	}
-	key := pairKey{[2]*schema.Schema{oldSchema.Resolved(), newSchema.Resolved()}, e.from.flow, e.from.xml, e.around}
-	e.sites = [2]document.Node{cmp.Or(oldSchema.Node, e.sites[before]), cmp.Or(newSchema.Node, e.sites[after])}
+	key := pairKey{[2]*schema.Schema{oldSchema.Resolved(), newSchema.Resolved()}, e.from.flow, e.from.carrier, e.around}
+	e.sites = [2]document.Node{cmp.Or(e.sites[before], oldSchema.Node), cmp.Or(e.sites[after], newSchema.Node)}
 	p := c.pairs[key]
 	if p == nil {
 		p = &pair{pairKey: key, root: e.from.root, guarded: e.guarded || e.from.guarded}
@@ -134,7 +134,7 @@ func (c *Comparison) visit(p *pair) {
 		c.budget.Spend(10 + 2*len(v.clauses[s]))
 	}
 	v.notes()
-	if v.choices() {
+	if v.asText() || v.discriminators() || v.choices() {
 		return
 	}
 	// What only one side's types speak of is part of the change of type.
@@ -145,6 +145,7 @@ func (c *Comparison) visit(p *pair) {
 	}
 	v.enums()
 	v.properties()
+	v.propertyNames()
 	v.items()
 	v.keywords()
 }
@@ -158,10 +159,11 @@ type visitor struct {
 	clauses [2][]*schema.Clause
 	types   [2]schema.Types
 	// settled holds the properties that have been compared by name.
-	settled []schema.Value
-	// declared caches the properties that each side declares under any branch.
-	declared [2]map[string]*schema.Clause
-	// tested caches those that it names anywhere, conditions included.
+	settled  []schema.Value
+	families [2]family
+	// branches caches the schemas that the new side's discriminator has beside it.
+	branches map[document.Node]bool
+	// tested caches the properties that each side names anywhere, conditions included.
 	tested [2]map[string]bool
 }
 

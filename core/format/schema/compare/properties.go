@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"slices"
 
 	"umwelt/core/format/edit"
@@ -128,7 +127,7 @@ func (v *visitor) property(p *property, maps [2][]*schema.Clause, guarded bool) 
 			return schema.Required, true
 		}
 		return schema.Property, true
-	case oldDeclaration != nil && (p.clauses[after] != nil || v.declares(after, p.name) == nil):
+	case oldDeclaration != nil && (p.clauses[after] != nil || !v.declares(after, p.name)):
 		v.removedProperty(p, values[after])
 		return schema.Required, true
 	case newDeclaration != nil && (p.hidden(before) || p.clauses[before] == nil && !v.mentions(before, p)):
@@ -148,7 +147,7 @@ func (v *visitor) property(p *property, maps [2][]*schema.Clause, guarded bool) 
 
 // mentions reports whether a side speaks of a property under a branch or a condition.
 func (v *visitor) mentions(s side, p *property) bool {
-	if v.declares(s, p.name) != nil {
+	if v.declares(s, p.name) {
 		return true
 	}
 	if v.tested[s] == nil {
@@ -218,55 +217,4 @@ func (v *visitor) addedProperty(p *property, formerly *schema.Schema) {
 		f.predicate += ", and is required"
 	}
 	v.state(f)
-}
-
-// maps pairs the schemas for undeclared properties, if both sides have the same patterns.
-// Otherwise, and where one side allows no such property, the solver decides.
-func (v *visitor) maps(maps [2][]*schema.Clause, guarded bool) {
-	var names []string
-	byName := map[string]*[2]*schema.Clause{}
-	for _, s := range bothSides {
-		for _, c := range maps[s] {
-			if byName[c.Name] == nil {
-				names, byName[c.Name] = append(names, c.Name), &[2]*schema.Clause{}
-			}
-			if byName[c.Name][s] != nil {
-				return
-			}
-			byName[c.Name][s] = c
-		}
-	}
-	if slices.ContainsFunc(names, func(name string) bool { return name[0] == '/' && slices.Contains(byName[name][:], nil) }) {
-		return
-	}
-	for _, name := range names {
-		both := byName[name]
-		values := [2]*schema.Schema{v.anything, v.anything}
-		for s, c := range both {
-			if c != nil {
-				values[s] = c.Schema
-			}
-		}
-		if !v.coverSameNames(both) || (values[before].Types() == 0) != (values[after].Types() == 0) {
-			continue
-		}
-		keys := cmp.Or(both[after], both[before]).Keys
-		v.link(edge{from: v.pair, guarded: guarded || len(names) > 1, wrap: func(s *schema.Schema) *schema.Schema {
-			outside := &schema.Clause{Kind: schema.OtherValues, On: schema.Object, Name: name, Keys: v.unsettled(keys), Schema: schema.Of(schema.Failing(s))}
-			return schema.Of(schema.OfType(schema.Object), schema.Failing(schema.Of(outside)))
-		}}, values[before], values[after])
-		for s, c := range both {
-			v.take(side(s), func(other *schema.Clause) bool { return other == c })
-		}
-	}
-}
-
-// coverSameNames reports whether two maps apply to the same properties, but for those compared by name.
-func (v *visitor) coverSameNames(both *[2]*schema.Clause) bool {
-	if both[before] == nil || both[after] == nil {
-		return true
-	}
-	return !slices.ContainsFunc(slices.Concat(v.clauses[before], v.clauses[after]), func(c *schema.Clause) bool {
-		return c.Kind == schema.Property && v.accepts(both[before].Keys, c.Name) != v.accepts(both[after].Keys, c.Name)
-	})
 }

@@ -41,7 +41,7 @@ var (
 	}
 	declarationsRemoved = change.Rule{
 		ID: "schema.alternative-removed", Level: version.Major,
-		What: "A type or a branch was removed, and with it declared properties or enum values.",
+		What: "A type, a branch or a condition went or was rewritten, and took declared properties or enum values with it.",
 		Why:  "Clients are written against what it declared.",
 		Fix:  "Keep it as one more alternative until the next major.",
 	}
@@ -74,13 +74,13 @@ var (
 	}
 	defaultChanged = change.Rule{
 		ID: "schema.default-changed", Level: version.Major,
-		What: "A default in input has another value.",
-		Why:  "Input that leaves it out now means something else.",
+		What: "A default in input has another value, or is gone.",
+		Why:  "Input that leaves it out may now mean something else.",
 		Fix:  "Keep the default until the next major.",
 	}
 	defaultNoted = change.Rule{
 		ID: "schema.default-noted", Level: version.Patch,
-		What: "A default is now written down or no longer is, or one in output has another value.",
+		What: "A default is now written down, or one in output changed.",
 		Why:  "The same values are valid, and none is said to mean something else.",
 	}
 	xmlChanged = change.Rule{

@@ -79,7 +79,7 @@ func (c *Comparison) witness(p *pair, s side, value proof) *change.Witness {
 	}
 	root := p.root
 	mustBeWhole := root.Context == ""
-	for steps := 0; p.parents[0].root == nil && !p.parents[0].subtype; steps++ {
+	for steps := 0; p.parents[0].root == nil && !p.parents[0].apart; steps++ {
 		e := p.parents[0]
 		if !mustBeWhole && !p.guarded && (!isSmall(value.Value) || isWide(e.from.schemas[s])) {
 			break
@@ -98,7 +98,7 @@ func (c *Comparison) witness(p *pair, s side, value proof) *change.Witness {
 		return nil
 	}
 	witness := &change.Witness{Value: schema.AppendJSON(nil, value.Value), Context: root.Context}
-	if p.parents[0].root == nil {
+	if p.parents[0].root == nil && (p.carrier != Text || !p.parents[0].apart) {
 		witness.Context = "as " + edit.QuoteObject(c.log.Name(p.places[s]))
 	}
 	return witness
