@@ -265,6 +265,9 @@ public static class FindingCodes
     /// <summary>A range-retaining model has a range that leaves its major, or uses an element that its floor lacks.</summary>
     public const string RangeNotRetainable = "RANGE_NOT_RETAINABLE";
 
+    /// <summary>A compiled model refers to an element that neither it nor its dependencies define.</summary>
+    public const string ReferenceUnbound = "REFERENCE_UNBOUND";
+
     /// <summary>A release is not in the record, so a change to it would go unseen.</summary>
     public const string ReleaseNotRecorded = "RELEASE_NOT_RECORDED";
 
