@@ -36,7 +36,8 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.StringVar(&a.options.Config, "config", "", "the umwelt.yaml `file` to use (default: the nearest)")
 	flags.BoolVar(&a.options.FetchRemote, "fetch-remote", false, "follow a $ref to an http or https URL")
 	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this `duration`, such as 30s")
-	flags.Int64Var(&a.options.Limits.MaxFileBytes, "max-file-bytes", 0, "the largest file to read, in `bytes` (default 256 MiB)")
+	flags.StringVar(&a.options.Store, "store", "", "a .umw `file or postgres:// URL` that holds the tenants (default $UMWELT_STORE)")
+	flags.Int64Var(&a.options.Limits.MaxFileBytes, "max-file-bytes", 0, "the largest file to read, in `bytes` (default 256 MiB, or 32 MiB on the web)")
 	a.output = "text"
 	addChoice(root, flags, &a.output, "output,o", slices.Insert(a.output.Choices(), 1, "json"), "how to print the result")
 }

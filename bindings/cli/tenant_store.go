@@ -8,16 +8,12 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"umwelt/core/store"
 )
 
-// storeFlag is on every command, since serve needs it too.
-var storeFlag = pflag.String("store", "", "a .umw `file or postgres:// URL` that holds the tenants (default $UMWELT_STORE)")
-
 func (a *app) readStore() {
-	a.options.Store = store.WithDefaults(cmp.Or(*storeFlag, os.Getenv("UMWELT_STORE")), postgresDefaults())
+	a.options.Store = store.WithDefaults(cmp.Or(a.options.Store, os.Getenv("UMWELT_STORE")), postgresDefaults())
 }
 
 // hidePasswords keeps a URL that was typed in the wrong place out of the error

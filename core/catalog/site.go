@@ -41,6 +41,8 @@ type Access struct {
 const (
 	mostRequestsAtOnce = 8
 	mostAttempts       = 3
+	// usualAnswerLimit is lower than that of a file, because several answers arrive at once.
+	usualAnswerLimit = 32 << 20
 	// mostRemembered bounds the bytes kept so that one operation asks for no file twice.
 	mostRemembered = 32 << 20
 )
@@ -75,6 +77,7 @@ func openSite(location string, limits document.Limits, access Access) (*site, er
 		// The location is left out, because it may hold a password.
 		return nil, change.Errorf(change.InvalidRequest, nil, "a catalog's URL is malformed: it must look like https://host/path")
 	}
+	limits.MaxFileBytes = cmp.Or(limits.MaxFileBytes, usualAnswerLimit)
 	s := &site{
 		base: base, shown: base.Scheme + "://" + base.Host + strings.TrimSuffix(base.EscapedPath(), "/"),
 		access: access, limits: limits, slots: make(chan struct{}, mostRequestsAtOnce),

@@ -40,8 +40,10 @@ func appendQuoted(out []byte, text string) []byte {
 }
 
 // Excerpt shortens users' text to fit in a one-line message.
-func Excerpt(text string) string {
-	const longest = 80
+func Excerpt(text string) string { return Shorten(text, 80) }
+
+// Shorten cuts text after so many bytes, between two characters, and marks the cut.
+func Shorten(text string, longest int) string {
 	if len(text) <= longest {
 		return text
 	}

@@ -8,7 +8,7 @@ import (
 
 // Limits bounds the input. A field that is zero or absent takes its default.
 type Limits struct {
-	// MaxFileBytes is the size of one file. The default is 256 MiB, and the most is 1 GiB.
+	// MaxFileBytes is the size of one file. The default is 256 MiB, or 32 MiB for one on the web, and the most is 1 GiB.
 	MaxFileBytes int64 `json:"maxFileBytes,omitzero"`
 	// MaxDepth is the nesting of objects and arrays. The default is 1,000, and the most is 10,000.
 	MaxDepth int `json:"maxDepth,omitzero"`

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"umwelt/core/change"
+	"umwelt/core/document"
 	"umwelt/core/version"
 )
 
@@ -51,19 +52,22 @@ func Changes(changes []change.Change) []Section {
 
 // ChangeEntry returns the entry of one change.
 func ChangeEntry(c change.Change) Entry {
+	const longestWitness, mostAffected = 600, 3 // the JSON result has all of both
 	entry := Entry{Label: c.Level.String(), Tone: LevelTone(c.Level), ID: c.Rule, Key: c.Key, Message: c.Message, Location: c.Place()}
 	detail := func(text string) { entry.Details = append(entry.Details, Detail{Text: text}) }
 	if c.Witness != nil {
-		detail(strings.TrimSpace("for example "+c.Witness.Context) + ": " + string(c.Witness.Value))
+		detail(strings.TrimSpace("for example "+c.Witness.Context) + ": " + document.Shorten(string(c.Witness.Value), longestWitness))
 	}
 	if c.Unproven {
 		detail("unproven: no value was found that shows the break")
 	}
-	const mostShown = 3
-	if len(c.Affects) > mostShown {
-		detail(fmt.Sprintf("affects %s and %d more", strings.Join(c.Affects[:mostShown], ", "), len(c.Affects)-mostShown))
-	} else if len(c.Affects) > 0 {
-		detail("affects " + strings.Join(c.Affects, ", "))
+	switch shown := strings.Join(c.Affects[:min(len(c.Affects), mostAffected)], ", "); {
+	case c.AffectsMore:
+		detail(fmt.Sprintf("affects %s and over %d more", shown, len(c.Affects)-mostAffected))
+	case len(c.Affects) > mostAffected:
+		detail(fmt.Sprintf("affects %s and %d more", shown, len(c.Affects)-mostAffected))
+	case shown != "":
+		detail("affects " + shown)
 	}
 	if c.NeedsAcknowledgement {
 		detail("needs an acknowledgement of " + c.Key)

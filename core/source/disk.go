@@ -169,11 +169,20 @@ func ReadAll(name string, stream io.Reader, size int64, limits document.Limits) 
 	if err := limits.CheckSize(name, size); err != nil {
 		return nil, err
 	}
-	buffer := bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
-	if _, err := buffer.ReadFrom(io.LimitReader(stream, limits.OrDefault().MaxFileBytes+1)); err != nil {
+	stream = io.LimitReader(stream, limits.OrDefault().MaxFileBytes+1)
+	var data []byte
+	var err error
+	if size > 0 {
+		buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+		_, err = buffer.ReadFrom(stream)
+		data = buffer.Bytes()
+	} else { // a doubling buffer would take four times the limit
+		data, err = io.ReadAll(stream)
+	}
+	if err != nil {
 		return nil, FileError(name, err)
 	}
-	return buffer.Bytes(), limits.CheckSize(name, int64(buffer.Len()))
+	return data, limits.CheckSize(name, int64(len(data)))
 }
 
 // FileError gives an error of the operating system its code and the file's name.

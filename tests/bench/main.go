@@ -17,9 +17,9 @@ import (
 var suites = map[string]func(*bench) error{}
 
 // suite returns a value only so that a package-level variable can call it.
-func suite(name string, run func(*bench) error) struct{} {
+func suite(name string, run func(*bench) error) string {
 	suites[name] = run
-	return struct{}{}
+	return name
 }
 
 // skipped is what a suite returns when it lacks something.

@@ -677,7 +677,7 @@ public readonly record struct Level(string Value) : IChoice<Level>
 /// <summary>Bounds the input. A field that is zero or absent takes its default.</summary>
 public sealed partial record Limits
 {
-    /// <summary>The size of one file. The default is 256 MiB, and the most is 1 GiB.</summary>
+    /// <summary>The size of one file. The default is 256 MiB, or 32 MiB for one on the web, and the most is 1 GiB.</summary>
     [JsonPropertyName("maxFileBytes")]
     public long MaxFileBytes { get; init; }
 

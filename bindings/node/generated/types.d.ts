@@ -442,7 +442,7 @@ export type Level = "none" | "patch" | "minor" | "major";
 
 /** Bounds the input. A field that is zero or absent takes its default. */
 export interface Limits {
-  /** The size of one file. The default is 256 MiB, and the most is 1 GiB. */
+  /** The size of one file. The default is 256 MiB, or 32 MiB for one on the web, and the most is 1 GiB. */
   maxFileBytes?: number;
   /** The nesting of objects and arrays. The default is 1,000, and the most is 10,000. */
   maxDepth?: number;
