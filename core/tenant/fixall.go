@@ -1,7 +1,9 @@
 package tenant
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"umwelt/core/change"
@@ -44,6 +46,9 @@ func (r *Registry) FixAll(ctx context.Context, tenant string, u Upgrades, cautio
 }
 
 func (u Upgrades) targets(ctx context.Context, d *draft) (t targets, notes []change.Finding, _ error) {
+	if err := u.checkServices(ctx, d); err != nil {
+		return nil, nil, err
+	}
 	t = targets{}
 	for _, held := range d.sorted() {
 		newest, err := u.newest(ctx, above(held))
@@ -61,6 +66,22 @@ func (u Upgrades) targets(ctx context.Context, d *draft) (t targets, notes []cha
 		}
 	}
 	return t, notes, t.complete(d, func(wanted version.Requirement) (*ck.Header, error) { return u.newest(ctx, wanted) })
+}
+
+// checkServices refuses a name that nobody knows: were it a typo, the model that
+// was meant would rise past what the services ship, and never come down.
+func (u Upgrades) checkServices(ctx context.Context, d *draft) error {
+	for _, name := range slices.Sorted(maps.Keys(u.Services)) {
+		if d.models[name] != nil {
+			continue
+		}
+		known, err := u.Resolver.Highest(ctx, version.Requirement{Name: name})
+		if known == nil {
+			return cmp.Or(err, error(change.Errorf(change.NotFound, nil, "services names %s, which is neither installed nor published%s",
+				name, change.Suggest(name, slices.Sorted(maps.Keys(d.models))))))
+		}
+	}
+	return nil
 }
 
 func above(held *store.Model) version.Requirement {

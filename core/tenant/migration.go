@@ -76,6 +76,9 @@ func (r *Registry) assignTasks(ctx context.Context, d *draft) (err error) {
 	}
 	for _, name := range inOrder(slices.Collect(maps.Keys(d.offered)), func(name string) []string { return d.offered[name].Needs }) {
 		model := d.offered[name]
+		if model.Unmet != nil {
+			continue // its types are gone, so a script would find no data; it is offered when it recovers
+		}
 		for _, m := range due(model) {
 			offer := describe(model, m)
 			if offer.Script, err = r.store.Script(ctx, m); err != nil {

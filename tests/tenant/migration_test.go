@@ -59,6 +59,19 @@ func TestAMigrationIsOfferedUntilItIsConfirmed(t *testing.T) {
 	})
 }
 
+func TestAMigrationWaitsWhileItsModelFails(t *testing.T) {
+	h := open(t, stores.File(t))
+	h.put(compiled("M-1.0.0", nil), "")
+	two := compiled("M-2.0.0", []string{"Base-1.0.0"}, "1.0.0>2.0.0")
+	for range 2 {
+		if got := outcome(h.put(two, "")); strings.Contains(got, "migrationDue") {
+			t.Errorf("got %s", got)
+		}
+	}
+	equal(t, outcome(h.put(compiled("Base-1.0.0", nil), "")),
+		"imported: info imported Base, info recovered M, debug reloadCache, info migrationDue M/1, debug tenantUpdated")
+}
+
 func TestWhichMigrationsAreDue(t *testing.T) {
 	for _, c := range []struct{ name, held, hops, want string }{
 		{"a gap before the first hop", "1.0.0", "1.0.3>2.0.0", "1.0.3>2.0.0"},

@@ -38,6 +38,8 @@ func TestFixAll(t *testing.T) {
 			"not applied, System-1.2.0, Units-1.0.0, App-1.1.0, error BREAKS_INSTALLED, info MAJOR_HELD_BACK, info MAJOR_HELD_BACK")
 		shipped := engine.TenantFixAllRequest{Services: map[string]string{"System": "1.1.0"}, Caution: dryRun}
 		equal(t, h.fixAll(shipped), "not applied, System-1.1.0, Units-1.0.0, App-1.1.0, info MAJOR_HELD_BACK")
+		_, err := h.TenantFixAll(t.Context(), engine.TenantFixAllRequest{Tenant: "acme", Services: map[string]string{"Sytem": "1.1.0"}, Caution: force})
+		fails(t, err, change.NotFound, `Sytem, which is neither installed nor published; the nearest known one is "System"`)
 		h.holds("App-1.0.0 System-1.0.0")
 
 		shipped.Tenant, shipped.DryRun = "acme", false
