@@ -19,27 +19,6 @@ import (
 	"umwelt/tests/testenv"
 )
 
-// withMemory measures a whole process and its peak memory.
-func (b *bench) withMemory(program string, arguments ...string) subject {
-	return func() (s sample, err error) {
-		launcher := filepath.Join(b.scratch, "peak")
-		if _, err := os.Stat(launcher); err != nil {
-			if err := prepare(exec.Command("cc", "-O2", "-Wall", "-Wextra", "-Werror", "-o", launcher, "tests/bench/testdata/peak.c")); err != nil {
-				return s, err
-			}
-		}
-		command := exec.Command(launcher, append([]string{program}, arguments...)...)
-		output, err := command.Output()
-		if failed, ok := errors.AsType[*exec.ExitError](err); ok {
-			return s, fmt.Errorf("%s: %w: %.300s", command, err, failed.Stderr)
-		}
-		var seconds float64
-		_, err = fmt.Sscan(string(output), &seconds, &s.memory)
-		s.time = time.Duration(seconds * float64(time.Second))
-		return s, err
-	}
-}
-
 // peers builds the two tools that users have today, into dist/peers.
 func peers() (oasdiff, libopenapi string, err error) {
 	folder := testenv.Root("dist", "peers")

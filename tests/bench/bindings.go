@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
 	"umwelt/core/engine"
@@ -18,6 +19,12 @@ import (
 type caller struct {
 	name, form string
 	host       hosts.Host
+}
+
+// command returns the arguments of env that make the program time so many calls.
+func (c caller) command(operation, payload string, count int, options string) []string {
+	library := "UMWELT_LIBRARY=" + testenv.Root("dist", "lib", "libumwelt.so")
+	return slices.Concat([]string{library}, c.host, []string{c.form, operation, payload, fmt.Sprint(count), options})
 }
 
 var _ = suite("bindings", func(b *bench) error {
@@ -105,8 +112,7 @@ func timeCalls[Request, Result any](callers []caller, operation string, request 
 		return sample{time: time.Since(start) / time.Duration(count)}, nil
 	}}
 	for _, c := range callers {
-		arguments := c.host.Command(context.Background(), c.form, operation, string(payload), fmt.Sprint(count)).Args
-		subjects = append(subjects, selfTimed("", "env", append([]string{"UMWELT_LIBRARY=" + testenv.Root("dist", "lib", "libumwelt.so")}, arguments...)...))
+		subjects = append(subjects, selfTimed("", "env", c.command(operation, string(payload), count, "{}")...))
 	}
 	return medians(5, subjects...)
 }

@@ -61,6 +61,32 @@ func process(program string, arguments ...string) subject {
 	}
 }
 
+// withMemory measures a whole process and its peak memory.
+func (b *bench) withMemory(program string, arguments ...string) subject {
+	return func() (sample, error) { return b.launch(os.DevNull, program, arguments...) }
+}
+
+// launch runs a program with its output sent to a file. Exit code 1 is a verdict, not a failure.
+func (b *bench) launch(output, program string, arguments ...string) (s sample, _ error) {
+	launcher := filepath.Join(b.scratch, "peak")
+	if _, err := os.Stat(launcher); err != nil {
+		if err := prepare(exec.Command("cc", "-O2", "-Wall", "-Wextra", "-Werror", "-o", launcher, "tests/bench/testdata/peak.c")); err != nil {
+			return s, err
+		}
+	}
+	var stderr bytes.Buffer
+	command := exec.Command(launcher, append([]string{output, program}, arguments...)...)
+	command.Stderr = &stderr
+	figures, err := command.Output()
+	if err != nil && (command.ProcessState.ExitCode() != 1 || stderr.Len() > 0) {
+		return s, fmt.Errorf("%s: %w: %.300s", command, err, &stderr)
+	}
+	var seconds float64
+	_, err = fmt.Sscan(string(figures), &seconds, &s.memory)
+	s.time = time.Duration(seconds * float64(time.Second))
+	return s, err
+}
+
 // medians lets the subjects take turns, and returns the median sample of each.
 func medians(rounds int, subjects ...subject) ([]sample, error) {
 	samples := make([][]sample, len(subjects))

@@ -22,14 +22,15 @@ static class Memory
 // Prints the seconds that one typed call takes, once the JIT has settled.
 static class Timing
 {
-    public static async Task Run(string form, string operation, string payload, int count)
+    public static async Task Run(string form, string operation, string payload, int count, string options)
     {
-        using var engine = UmweltEngine.Open();
+        using var engine = UmweltEngine.Open(JsonSerializer.Deserialize<EngineOptions>(options, UmweltJson.Default.Options));
         var call = (operation, form) switch
         {
             ("hello", "sync") => Blocking(() => engine.Hello()),
             ("hello", _) => () => engine.HelloAsync(),
-            _ => Classify(engine, form, JsonSerializer.Deserialize(payload, UmweltJson.Default.ClassifyRequest)!),
+            ("classify", _) => Classify(engine, form, JsonSerializer.Deserialize(payload, UmweltJson.Default.ClassifyRequest)!),
+            _ => ByName(engine, operation, payload),
         };
         var clock = Stopwatch.StartNew();
         while (clock.Elapsed.TotalSeconds < 3) await call();
@@ -40,6 +41,13 @@ static class Timing
 
     static Func<Task> Classify(UmweltEngine engine, string form, ClassifyRequest request) =>
         form == "sync" ? Blocking(() => engine.Classify(request)) : () => engine.ClassifyAsync(request);
+
+    static Func<Task> ByName(UmweltEngine engine, string operation, string payload)
+    {
+        var method = typeof(UmweltEngine).GetMethods().First(m => m.Name.Equals(operation.Replace(".", ""), StringComparison.OrdinalIgnoreCase));
+        var request = JsonSerializer.Deserialize(payload, method.GetParameters()[0].ParameterType, UmweltJson.Default.Options);
+        return Blocking(() => method.Invoke(engine, [request, CancellationToken.None]));
+    }
 
     static Func<Task> Blocking(Action call) => () => { call(); return Task.CompletedTask; };
 }

@@ -7,7 +7,7 @@ try
         ["conformance", var options] => Conformance.Run(options),
         ["soak", var seconds, var catalog] => Soak.Run(TimeSpan.FromSeconds(double.Parse(seconds)), catalog),
         ["memory"] => Memory.Run(),
-        ["time", var form, var operation, var payload, var count] => Timing.Run(form, operation, payload, int.Parse(count)),
+        ["time", var form, var operation, var payload, var count, var options] => Timing.Run(form, operation, payload, int.Parse(count), options),
         _ => throw new ArgumentException("no such mode"),
     });
     return 0;

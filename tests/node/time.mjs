@@ -1,8 +1,8 @@
 // Prints the seconds that one typed call takes, once the JIT has settled.
 import { method, open } from "./common.mjs";
 
-const [form, operation, text, count] = process.argv.slice(2);
-const [call, payload] = [method(open(), form === "sync" ? `${operation}Sync` : operation), JSON.parse(text)];
+const [form, operation, text, count, options] = process.argv.slice(2);
+const [call, payload] = [method(open(JSON.parse(options)), form === "sync" ? `${operation}Sync` : operation), JSON.parse(text)];
 
 async function secondsEach(calls) {
   const start = performance.now();

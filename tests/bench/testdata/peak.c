@@ -1,6 +1,6 @@
-// Runs a program with its output dropped, and prints its seconds and its peak
+// Runs a program with its output sent to a file, and prints its seconds and its peak
 // resident bytes. A child of the benchmark itself would inherit the benchmark's peak.
-// usage: peak PROGRAM [ARGUMENT...]
+// usage: peak OUTPUT PROGRAM [ARGUMENT...]
 #define _DEFAULT_SOURCE
 #include <fcntl.h>
 #include <stdio.h>
@@ -13,14 +13,14 @@ int main(int argc, char **argv) {
   struct timespec start, end;
   struct rusage usage;
   int status;
-  if (argc < 2) {
+  if (argc < 3) {
     return 2;
   }
   clock_gettime(CLOCK_MONOTONIC, &start);
   pid_t child = fork();
   if (child == 0) {
-    dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
-    execvp(argv[1], argv + 1);
+    dup2(open(argv[1], O_WRONLY | O_CREAT | O_TRUNC, 0600), STDOUT_FILENO);
+    execvp(argv[2], argv + 2);
     _exit(127);
   }
   if (child < 0 || wait4(child, &status, 0, &usage) < 0) {

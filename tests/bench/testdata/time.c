@@ -1,8 +1,9 @@
 // Prints the seconds that one call takes, after as many calls to warm up.
-// usage: time sync OPERATION PAYLOAD COUNT
+// usage: time sync OPERATION PAYLOAD COUNT OPTIONS
 #define _POSIX_C_SOURCE 200809L
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "umwelt.h"
@@ -11,7 +12,7 @@ int main(int argc, char **argv) {
   char envelope[8192];
   umwelt_engine *engine;
   struct timespec start = {0, 0}, end;
-  if (argc != 5 || umwelt_open(NULL, 0, &engine, NULL) != UMWELT_OK) {
+  if (argc != 6 || umwelt_open(argv[5], strlen(argv[5]), &engine, NULL) != UMWELT_OK) {
     return 2;
   }
   int count = atoi(argv[4]);
