@@ -59,7 +59,7 @@ func Open(ctx context.Context, folder string, limits document.Limits) (*Reposito
 		r.prefix = filepath.ToSlash(prefix)
 	}
 	if err := r.start(ctx); err != nil {
-		return nil, cmp.Or(ctx.Err(), error(change.Errorf(Failed, nil, "cannot run git: %v", err)))
+		return nil, cmp.Or(ctx.Err(), change.Errorf(Failed, nil, "cannot run git: %v", err))
 	}
 	context.AfterFunc(ctx, func() {
 		r.mutex.Lock()

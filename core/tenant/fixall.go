@@ -77,8 +77,8 @@ func (u Upgrades) checkServices(ctx context.Context, d *draft) error {
 		}
 		known, err := u.Resolver.Highest(ctx, version.Requirement{Name: name})
 		if known == nil {
-			return cmp.Or(err, error(change.Errorf(change.NotFound, nil, "services names %s, which is neither installed nor published%s",
-				name, change.Suggest(name, slices.Sorted(maps.Keys(d.models))))))
+			return cmp.Or(err, change.Errorf(change.NotFound, nil, "services names %s, which is neither installed nor published%s",
+				name, change.Suggest(name, slices.Sorted(maps.Keys(d.models)))))
 		}
 	}
 	return nil

@@ -17,9 +17,9 @@ import (
 var suites = map[string]func(*bench) error{}
 
 // suite returns a value only so that a package-level variable can call it.
-func suite(name string, run func(*bench) error) string {
+func suite(name string, run func(*bench) error) struct{} { //nolint:unparam // see above
 	suites[name] = run
-	return name
+	return struct{}{}
 }
 
 // skipped is what a suite returns when it lacks something.

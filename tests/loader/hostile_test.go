@@ -28,11 +28,11 @@ func linked(length int, link, last string) string {
 }
 
 func aliasBomb() string {
-	bomb := "openapi: 3.0.3\nx-0: &a0 [lol, lol]\n"
+	bomb := []byte("openapi: 3.0.3\nx-0: &a0 [lol, lol]\n")
 	for i := range 40 {
-		bomb += fmt.Sprintf("x-%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]\n", i+1, i)
+		bomb = fmt.Appendf(bomb, "x-%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]\n", i+1, i)
 	}
-	return bomb
+	return string(bomb)
 }
 
 func endlessServer(t *testing.T) string {
