@@ -97,7 +97,7 @@ func (b *bench) throughEach(callers []caller, c call, words *strings.Replacer) (
 	if err != nil {
 		return "", err
 	}
-	row := fmt.Sprintf("Go %-10s command line %-17s", got[0], got[1])
+	row := fmt.Appendf(nil, "Go %-10s command line %-17s", got[0], got[1])
 	for _, caller := range callers {
 		output := filepath.Join(b.scratch, "seconds")
 		s, err := b.launch(output, "env", caller.command(c.operation, payload, max(3, int(time.Second/4/got[0].time)), string(encoded))...)
@@ -108,7 +108,7 @@ func (b *bench) throughEach(callers []caller, c call, words *strings.Replacer) (
 		if err != nil {
 			return "", err
 		}
-		row += fmt.Sprintf(" %s %-17s", caller.name, s)
+		row = fmt.Appendf(row, " %s %-17s", caller.name, s)
 	}
-	return row, nil
+	return string(row), nil
 }
