@@ -3,17 +3,14 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"umwelt/core/document"
 	"umwelt/core/engine"
 	"umwelt/core/format/ck"
 	"umwelt/core/report"
-	"umwelt/core/source"
 )
 
 var _ = register(func(a *app) *cobra.Command {
@@ -70,18 +67,10 @@ func writeCompiled(target string, result engine.CompileResult) (string, error) {
 	default:
 		target = filepath.Join(target, file.Name)
 	}
-	folder, name := filepath.Dir(target), filepath.Base(target)
-	if strings.EqualFold(name, ck.ManifestName) {
+	if strings.EqualFold(filepath.Base(target), ck.ManifestName) {
 		return target, fmt.Errorf("--write cannot name a %s, which is a source file", ck.ManifestName)
 	}
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return target, source.FileError(folder, err)
-	}
-	located, err := source.Folder(folder, document.Limits{}).Join(name)
-	if err != nil {
-		return target, err
-	}
-	return target, located.Write([]byte(file.Text))
+	return target, writeFile(target, []byte(file.Text))
 }
 
 func presentCompile(result engine.CompileResult, written string) (report.Report, bool) {

@@ -49,6 +49,14 @@ func (r Release) Parse(ctx context.Context) (*document.Document, error) {
 	return doc, err
 }
 
+// Check refuses a file that holds another id than the release's.
+func (r Release) Check(held version.ID, at document.Node) error {
+	if held == r.ID {
+		return nil
+	}
+	return at.Errorf(change.InvalidDocument, "the catalog has this file as %s, but it holds %s", r.ID, held)
+}
+
 // Set is several catalogs read as one. Where two hold the same version, the earlier wins.
 type Set []Catalog
 
@@ -166,6 +174,20 @@ func (s Set) Withdrawn(ctx context.Context, name string) ([]version.Version, err
 		}
 		return nil, nil
 	})
+}
+
+// Next returns the lowest version that may follow a release after a change of the level.
+func (s Set) Next(ctx context.Context, after version.ID, level version.Level) (version.Version, error) {
+	withdrawn, err := s.Withdrawn(ctx, after.Name)
+	return Usable(after.Version.Minimum(level), withdrawn), err
+}
+
+// Usable returns the lowest version from v up that has not been withdrawn.
+func Usable(v version.Version, withdrawn []version.Version) version.Version {
+	for slices.Contains(withdrawn, v) {
+		v = v.Minimum(version.Patch)
+	}
+	return v
 }
 
 // withdrawer is a catalog that can take a release back.

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"umwelt/core/source"
@@ -13,26 +14,26 @@ import (
 type Memory struct {
 	// Label is the catalog's name in reports.
 	Label    string
-	releases []Release
+	releases map[string][]Release
 }
 
 // Add makes a file count as a release.
 func (m *Memory) Add(id version.ID, file source.Source) {
-	m.releases = append(m.releases, Release{ID: id, Catalog: m, File: file})
+	if m.releases == nil {
+		m.releases = map[string][]Release{}
+	}
+	m.releases[id.Name] = append(m.releases[id.Name], Release{ID: id, Catalog: m, File: file})
 }
 
 // Name returns the label.
 func (m *Memory) Name() string { return m.Label }
 
 // Names lists everything that was added.
-func (m *Memory) Names(context.Context) (names []string, _ error) {
-	for _, r := range m.releases {
-		names = append(names, r.Name)
-	}
-	return names, nil
+func (m *Memory) Names(context.Context) ([]string, error) {
+	return slices.Collect(maps.Keys(m.releases)), nil
 }
 
 // Releases lists what was added under one name.
 func (m *Memory) Releases(_ context.Context, name string) ([]Release, error) {
-	return slices.DeleteFunc(slices.Clone(m.releases), func(r Release) bool { return r.Name != name }), nil
+	return slices.Clone(m.releases[name]), nil
 }

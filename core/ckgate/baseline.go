@@ -7,6 +7,7 @@ import (
 
 	"umwelt/core/catalog"
 	"umwelt/core/change"
+	"umwelt/core/format/ck"
 	"umwelt/core/gate"
 	"umwelt/core/version"
 	"umwelt/core/work"
@@ -14,7 +15,7 @@ import (
 
 // findBaseline chooses and loads the baseline, or records that it cannot be known.
 func (x *examination) findBaseline(ctx context.Context) error {
-	published, withdrawn, err := x.history(ctx)
+	published, withdrawn, err := history(ctx, x.baselines, x.Name)
 	if err != nil {
 		return err
 	}
@@ -41,17 +42,32 @@ func (x *examination) findBaseline(ctx context.Context) error {
 	return err
 }
 
-// history lists the model's releases, lowest first, and its withdrawn numbers, which are no releases.
-func (x *examination) history(ctx context.Context) (releases []catalog.Release, withdrawn []version.Version, _ error) {
+// history lists a model's releases, lowest first, and its withdrawn numbers, which are no releases.
+func history(ctx context.Context, catalogs catalog.Set, name string) (releases []catalog.Release, withdrawn []version.Version, _ error) {
 	err := work.Each(2, 2, func(i int) (err error) {
 		if i == 0 {
-			releases, err = x.baselines.ReleasesInAnyCase(ctx, x.Name)
+			releases, err = catalogs.ReleasesInAnyCase(ctx, name)
 		} else {
-			withdrawn, err = x.baselines.Withdrawn(ctx, x.Name)
+			withdrawn, err = catalogs.Withdrawn(ctx, name)
 		}
 		return err
 	})
 	return slices.DeleteFunc(releases, func(r catalog.Release) bool { return slices.Contains(withdrawn, r.Version) }), withdrawn, err
+}
+
+// BaselineMode returns the mode of the release that the gate compares a version with. With none, pins are exact.
+func BaselineMode(ctx context.Context, catalogs catalog.Set, id version.ID) (ck.Mode, error) {
+	published, _, err := history(ctx, catalogs, id.Name)
+	baseline := gate.ByMajorLine(published, id.Version)
+	if err != nil || !baseline.Found() {
+		return ck.ExactPins, err
+	}
+	doc, err := baseline.Parse(ctx)
+	if err != nil {
+		return ck.ExactPins, err
+	}
+	header, err := ck.ReadHeader(doc.Root())
+	return header.Mode(), err
 }
 
 // considerLocalBuilds takes the newest local build below the declared version, if

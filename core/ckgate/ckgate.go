@@ -6,14 +6,12 @@
 package ckgate
 
 import (
-	"slices"
-	"strings"
-
 	"umwelt/core/catalog"
 	"umwelt/core/change"
 	"umwelt/core/document"
 	"umwelt/core/format/ck"
 	"umwelt/core/gate"
+	"umwelt/core/resolve"
 	"umwelt/core/source"
 )
 
@@ -76,49 +74,30 @@ func (r *Run) Model(file source.Source, root document.Node, options Options) *Mo
 
 // InDependencyOrder puts each model behind the others that it depends on, and otherwise keeps the order.
 func InDependencyOrder(subjects []gate.Subject) []gate.Subject {
-	named := map[string][]*Model{}
+	named := map[string][]gate.Subject{}
 	for _, subject := range subjects {
 		if m, isModel := subject.(*Model); isModel {
 			named[m.name] = append(named[m.name], m)
 		}
 	}
-	var ordered []gate.Subject
-	var path []*Model
-	visited := map[*Model]bool{}
-	var visit func(*Model)
-	visit = func(m *Model) {
-		if visited[m] {
-			if start := slices.Index(path, m); start >= 0 {
-				markCycle(path[start:])
-			}
-			return
-		}
-		visited[m], path = true, append(path, m)
-		for _, need := range m.needs {
-			for _, sibling := range named[need.Name] {
-				if sibling.name != m.name { // the compiler reports that
-					visit(sibling)
+	ordered, cycles := resolve.InOrder(subjects, func(subject gate.Subject) (siblings []gate.Subject) {
+		if m, isModel := subject.(*Model); isModel {
+			for _, need := range m.needs {
+				if need.Name != m.name { // the compiler reports that
+					siblings = append(siblings, named[need.Name]...)
 				}
 			}
 		}
-		ordered, path = append(ordered, m), path[:len(path)-1]
-	}
-	for _, subject := range subjects {
-		if m, isModel := subject.(*Model); isModel {
-			visit(m)
-		} else {
-			ordered = append(ordered, subject)
+		return siblings
+	})
+	for _, cycle := range cycles {
+		var names []string
+		for _, subject := range cycle {
+			names = append(names, subject.(*Model).name)
+		}
+		for _, subject := range cycle {
+			subject.(*Model).cycle = resolve.Circle(names)
 		}
 	}
 	return ordered
-}
-
-func markCycle(circle []*Model) {
-	var names []string
-	for _, m := range circle {
-		names = append(names, m.name)
-	}
-	for _, m := range circle {
-		m.cycle = strings.Join(append(names, names[0]), " → ")
-	}
 }

@@ -76,6 +76,13 @@ func (m *Model) Examine(ctx context.Context) (gate.Evidence, error) {
 	return x.Evidence, err
 }
 
+// Compared returns the models of the last examination. The candidate is nil if
+// it does not compile, and the baseline if there is none.
+func (m *Model) Compared() (baseline, candidate *ck.Model) { return m.last.old, m.last.compiled }
+
+// Catalogs returns those that the model's dependencies resolve against.
+func (m *Model) Catalogs() catalog.Set { return slices.Concat(m.options.Published, m.options.Local) }
+
 func (x *examination) examine(ctx context.Context, root document.Node) error {
 	resolver := resolve.New(x.dependencies)
 	steps := []func() error{
@@ -217,8 +224,8 @@ func (x *examination) load(ctx context.Context, release catalog.Release) (*ck.Mo
 		return nil, err
 	}
 	model, err := ck.Load(doc.Root())
-	if err == nil && model.ID.Version != release.Version {
-		err = model.Place.Errorf(change.InvalidDocument, "the catalog has this file as %s, but it holds %s", release.ID, model.ID)
+	if err == nil {
+		err = release.Check(version.ID{Name: release.Name, Version: model.ID.Version}, model.Place)
 	}
 	return model, err
 }

@@ -11,8 +11,8 @@ import (
 	"umwelt/core/document"
 	"umwelt/core/format/ck"
 	"umwelt/core/gate"
+	"umwelt/core/resolve"
 	"umwelt/core/source"
-	"umwelt/core/version"
 )
 
 // The findings of publishing.
@@ -177,48 +177,16 @@ func checkBase(ctx context.Context, a *attempt, target, all catalog.Set) error {
 	if err != nil || !catalog.NeedsNewEngine(a.model.Tree()) || slices.ContainsFunc(releases, func(r catalog.Release) bool { return catalog.NeedsNewEngine(r.File.Path) }) {
 		return err
 	}
-	dependents, err := dependentsOf(ctx, all, id.Name)
+	lines, unreadable, err := resolve.New(all).Lines(ctx, nil)
+	a.Verdict.Add(unreadable...)
+	var dependents []string
+	for _, line := range resolve.DependentsOf(lines, id.Name) {
+		dependents = append(dependents, line.ID.String())
+	}
 	if len(dependents) > 0 {
 		a.Verdict.Add(change.Failf(UnconfirmedBase, a.Verdict.Location,
 			"%s is the first version of %s that only the CK v2 engine reads, and these models would inherit that when they are next compiled: %s. "+
 				"Once every service that reads this catalog runs that engine, publish with --confirm-base-model", id, id.Name, strings.Join(dependents, ", ")))
 	}
 	return err
-}
-
-// dependentsOf lists the newest release of each major line that depends on a name, directly or through another.
-func dependentsOf(ctx context.Context, catalogs catalog.Set, name string) ([]string, error) {
-	names, err := catalogs.Names(ctx)
-	if err != nil {
-		return nil, err
-	}
-	users := map[string][]version.ID{}
-	for _, other := range names {
-		releases, err := catalogs.Releases(ctx, other)
-		if err != nil {
-			return nil, err
-		}
-		for _, release := range catalog.NewestOfEachMajor(releases) {
-			doc, err := release.Parse(ctx)
-			if err != nil {
-				return nil, err
-			}
-			header, err := ck.ReadHeader(doc.Root())
-			if err != nil {
-				return nil, err
-			}
-			for _, need := range slices.Concat(header.Pins, header.Ranges) {
-				users[need.Name] = append(users[need.Name], release.ID)
-			}
-		}
-	}
-	var dependents []string
-	for pending := []string{name}; len(pending) > 0; pending = pending[1:] {
-		for _, user := range users[pending[0]] {
-			dependents, pending = append(dependents, user.String()), append(pending, user.Name)
-		}
-		delete(users, pending[0])
-	}
-	slices.Sort(dependents)
-	return slices.Compact(dependents), nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"umwelt/core/catalog"
 	"umwelt/core/change"
+	"umwelt/core/ckgate"
 	"umwelt/core/format"
 	"umwelt/core/format/ck"
 	"umwelt/core/resolve"
@@ -69,12 +70,11 @@ func (e *Engine) compile(ctx context.Context, r CompileRequest) (result CompileR
 	if err != nil && (len(source.Ranges) > 0 || !change.HasCode(err, catalog.NoCatalog)) {
 		return result, err
 	}
-	resolver := resolve.New(catalogs)
-	mode, err := chooseMode(ctx, resolver, source.ID, r.RangeRetention)
+	mode, err := chooseMode(ctx, catalogs, source.ID, r.RangeRetention)
 	if err != nil {
 		return result, err
 	}
-	compiled, err := resolver.Build(ctx, source, mode)
+	compiled, err := resolve.New(catalogs).Build(ctx, source, mode)
 	result = CompileResult{Passed: compiled.Model != nil, ID: source.ID, Findings: compiled.Findings}
 	if compiled.Model == nil {
 		return result, err
@@ -89,10 +89,10 @@ func (e *Engine) compile(ctx context.Context, r CompileRequest) (result CompileR
 }
 
 // chooseMode does as it is asked, or else as the model's baseline does.
-func chooseMode(ctx context.Context, resolver *resolve.Resolver, id version.ID, retain *bool) (ck.Mode, error) {
+func chooseMode(ctx context.Context, catalogs catalog.Set, id version.ID, retain *bool) (ck.Mode, error) {
 	switch {
 	case retain == nil:
-		return resolver.BaselineMode(ctx, id)
+		return ckgate.BaselineMode(ctx, catalogs, id)
 	case *retain:
 		return ck.RetainRanges, nil
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"umwelt/core/catalog"
 	"umwelt/core/change"
 	"umwelt/core/document"
 	"umwelt/core/format"
@@ -24,7 +25,7 @@ type ResolveRequest struct {
 	Context resolve.Context `json:"context,omitzero"`
 	// Dependencies lists range ids such as Basic-[2.0,3.0), or for an import exact ids such as Basic-2.0.2.
 	Dependencies []string `json:"dependencies,omitzero"`
-	// Source is a source model, a compiled model or a blueprint.
+	// Source is a source model, a compiled model or a blueprint. A release may be a published blueprint.
 	Source *Source `json:"source,omitzero"`
 	// Installed holds the tenant's models by name. An import checks the tenant only if this or services is given.
 	Installed map[string]string `json:"installed,omitzero"`
@@ -32,6 +33,10 @@ type ResolveRequest struct {
 	Services map[string]string `json:"services,omitzero"`
 	// RangeRetention resolves a compile as for a model that keeps its ranges. The default is what a source model's baseline does, and otherwise false.
 	RangeRetention *bool `json:"rangeRetention,omitzero"`
+	// Apply writes the fix into the blueprint and its seed data. The source must be a path.
+	Apply bool `json:"apply,omitzero"`
+	// FixBudget is how many versions the search for a fix may try. The default is 200,000.
+	FixBudget int `json:"fixBudget,omitzero"`
 }
 
 // ResolveResult is what the dependencies resolve to.
@@ -40,32 +45,65 @@ type ResolveResult struct {
 	Passed bool `json:"passed"`
 	// Context is the context that was used.
 	Context resolve.Context `json:"context"`
-	// Versions holds the whole closure by name; for a blueprint, the declared models.
+	// Versions holds the whole closure by name; for a blueprint, the models that it and its blueprintDependencies declare.
 	Versions resolve.Versions `json:"versions"`
 	// Findings says who needs what, and what was there instead.
 	Findings []change.Finding `json:"findings"`
+	// Fix is present if a blueprint has a fault that other floors would mend.
+	Fix *resolve.Fix `json:"fix,omitzero"`
+	// MustPublish lists the releases that a blueprint needs before any floors can work.
+	MustPublish []resolve.Missing `json:"mustPublish,omitempty"`
+	// Written lists the files that apply changed. The rest of the result is then about the files as they are now.
+	Written []string `json:"written,omitempty"`
 }
 
 // Resolve works out the versions that a list of dependencies installs.
 func (e *Engine) Resolve(ctx context.Context, r ResolveRequest) (ResolveResult, error) {
-	return perform(ctx, e, r, func(ctx context.Context) (result ResolveResult, _ error) {
-		question, err := e.readQuestion(ctx, r)
-		if err != nil {
+	return perform(ctx, e, r, func(ctx context.Context) (ResolveResult, error) {
+		result, err := e.resolve(ctx, r)
+		if err != nil || !r.Apply || result.Fix == nil {
 			return result, err
 		}
-		catalogs, err := e.catalogs(r.CatalogChoice)
-		if err != nil {
-			return result, err
+		fix := result.Fix
+		written, err := fix.Write(ctx)
+		if err == nil {
+			result, err = e.resolve(ctx, r)
 		}
-		outcome, err := question.answer(ctx, resolve.New(catalogs))
-		return ResolveResult{change.Passed(outcome.Findings), question.context, outcome.Versions(), outcome.Findings}, err
+		result.Fix, result.Written = fix, written
+		return result, err
 	})
+}
+
+func (e *Engine) resolve(ctx context.Context, r ResolveRequest) (result ResolveResult, _ error) {
+	q, err := e.readQuestion(ctx, r)
+	if err != nil {
+		return result, err
+	}
+	if r.Apply && (r.Source == nil || r.Source.Path == "" || q.manifest == nil || q.context != resolve.Blueprint) {
+		return result, change.Errorf(change.InvalidRequest, nil, "apply needs the path of a blueprint, to write the fix to")
+	}
+	catalogs, err := e.catalogs(r.CatalogChoice)
+	if err != nil {
+		return result, err
+	}
+	var rehearsal resolve.Rehearsal
+	if q.context == resolve.Blueprint {
+		rehearsal, err = q.rehearse(ctx, resolve.New(catalogs), r.FixBudget)
+	} else {
+		rehearsal.Outcome, err = q.answer(ctx, catalogs)
+	}
+	return ResolveResult{
+		Passed: change.Passed(rehearsal.Findings), Context: q.context, Versions: rehearsal.Versions(), Findings: rehearsal.Findings,
+		Fix: rehearsal.Fix, MustPublish: rehearsal.Missing,
+	}, err
 }
 
 // question is a resolve request, parsed.
 type question struct {
 	context      resolve.Context
 	dependencies []ck.Dependency
+	// manifest is set if the source is a blueprint.
+	manifest *resolve.Manifest
 	// model is set if the source is a compiled model.
 	model               *ck.Header
 	installed, services resolve.Versions
@@ -81,13 +119,22 @@ func (e *Engine) readQuestion(ctx context.Context, r ResolveRequest) (q question
 	if (r.Source == nil) == (r.Dependencies == nil) {
 		return q, change.Errorf(change.InvalidRequest, nil, "resolve needs either dependencies or a source")
 	}
+	if r.FixBudget < 0 {
+		return q, change.Errorf(change.InvalidRequest, nil, "fixBudget cannot be negative")
+	}
 	if q.installed, err = readVersions("installed", r.Installed); err != nil {
 		return q, err
 	}
 	if q.services, err = readVersions("services", r.Services); err != nil {
 		return q, err
 	}
-	if q.retain = r.RangeRetention; r.Source != nil {
+	if q.manifest, err = e.publishedBlueprint(ctx, r); q.manifest != nil {
+		q.context, q.dependencies = cmp.Or(r.Context, resolve.Blueprint), q.manifest.Models
+	}
+	if q.retain = r.RangeRetention; q.manifest != nil || err != nil {
+		return q, err
+	}
+	if r.Source != nil {
 		err = e.readDependenciesOf(ctx, r, &q)
 		q.context = cmp.Or(r.Context, q.context)
 		return q, err
@@ -118,9 +165,8 @@ func (e *Engine) readDependenciesOf(ctx context.Context, r ResolveRequest, q *qu
 	}
 	switch root := file.root; {
 	case ck.IsBlueprint(root):
-		var blueprint ck.Blueprint
-		blueprint, err = ck.ReadBlueprint(root)
-		q.context, q.dependencies = resolve.Blueprint, blueprint.Models
+		q.manifest, err = readBlueprint(ctx, file, r.Source.Text != nil)
+		q.context, q.dependencies = resolve.Blueprint, q.manifest.Models
 	case !ck.Format.Recognises(root):
 		return root.Errorf(format.Unknown, "this is neither a CK model nor a blueprint: it has no modelId and no blueprintId")
 	case ck.IsSourceManifest(root):
@@ -152,37 +198,25 @@ func readVersions(field string, byName map[string]string) (resolve.Versions, err
 	return versions, nil
 }
 
-func (q question) answer(ctx context.Context, resolver *resolve.Resolver) (resolve.Outcome, error) {
-	switch q.context {
-	case resolve.Compile:
+// answer resolves a compile or an import.
+func (q question) answer(ctx context.Context, catalogs catalog.Set) (resolve.Outcome, error) {
+	resolver := resolve.New(catalogs)
+	if q.context == resolve.Compile {
 		if q.declarer.Name == "" && q.retain == nil {
 			return resolver.Compile(ctx, q.dependencies, ck.ExactPins)
 		}
-		mode, err := chooseMode(ctx, resolver, q.declarer, q.retain)
+		mode, err := chooseMode(ctx, catalogs, q.declarer, q.retain)
 		if err != nil {
 			return resolve.Outcome{}, err
 		}
 		return resolver.Compile(ctx, q.dependencies, mode)
-	case resolve.Import:
-		var tenant resolve.Versions
-		if q.installed != nil || q.services != nil {
-			tenant = resolve.Versions{}
-			maps.Copy(tenant, q.services)
-			maps.Copy(tenant, q.installed)
-		}
-		if q.model != nil {
-			return resolver.ImportModel(ctx, q.model, tenant)
-		}
-		return resolver.Import(ctx, q.dependencies, tenant)
 	}
-	if q.services != nil {
-		return resolver.Blueprint(ctx, q.dependencies, q.installed, q.services)
+	var tenant resolve.Versions
+	if q.installed != nil || q.services != nil {
+		tenant = resolve.Setting{Installed: q.installed, Services: q.services}.Tenant()
 	}
-	services, note, err := resolver.NewestServices(ctx)
-	if err != nil {
-		return resolve.Outcome{}, err
+	if q.model != nil {
+		return resolver.ImportModel(ctx, q.model, tenant)
 	}
-	outcome, err := resolver.Blueprint(ctx, q.dependencies, q.installed, services)
-	outcome.Findings = append(outcome.Findings, note)
-	return outcome, err
+	return resolver.Import(ctx, q.dependencies, tenant)
 }

@@ -61,9 +61,5 @@ func lastOf(releases []catalog.Release, eligible func(version.Version) bool) Bas
 
 // minimum returns the lowest usable version that may carry a change of the level.
 func (b Baseline) minimum(level version.Level) version.Version {
-	minimum := b.Version.Minimum(level)
-	for slices.Contains(b.Withdrawn, minimum) {
-		minimum = minimum.Minimum(version.Patch)
-	}
-	return minimum
+	return catalog.Usable(b.Version.Minimum(level), b.Withdrawn)
 }

@@ -44,16 +44,49 @@ func markdownUpTo(r Report, most int) []byte {
 		} else if s.Title != "" {
 			fmt.Fprintf(&out, "## %s\n\n", Escape(s.Title))
 		}
-		for _, note := range s.Notes {
-			fmt.Fprintf(&out, "%s\n\n", Escape(note))
+		markdownNotes(&out, s)
+		mermaid(&out, s.Graph)
+		if entries := s.Entries[:min(most, len(s.Entries))]; s.Head != nil {
+			markdownEntryTable(&out, s.Head, entries)
+		} else {
+			markdownEntries(&out, entries)
 		}
-		markdownEntries(&out, s.Entries[:min(most, len(s.Entries))])
 		markdownTable(&out, s.Rows[:min(most, len(s.Rows))])
 		if left := max(len(s.Entries)-most, 0) + max(len(s.Rows)-most, 0); left > 0 {
 			fmt.Fprintf(&out, "_And %d more, which the text and JSON outputs list._\n\n", left)
 		}
 	}
+	if r.Footnote != "" {
+		fmt.Fprintf(&out, "_%s_\n\n", Escape(r.Footnote))
+	}
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+}
+
+func markdownNotes(out *bytes.Buffer, s Section) {
+	for i, note := range s.Notes {
+		if s.Listed {
+			out.WriteString("- ")
+		}
+		if fmt.Fprintln(out, Escape(note)); !s.Listed || i+1 == len(s.Notes) {
+			out.WriteByte('\n')
+		}
+	}
+}
+
+func markdownEntryTable(out *bytes.Buffer, head []string, entries []Entry) {
+	fmt.Fprintf(out, "| %s |\n%s|\n", strings.Join(escapeAll(head), " | "), strings.Repeat("|---", len(head)))
+	for _, entry := range entries {
+		fmt.Fprintf(out, "| %s | **%s** | %s |\n", strings.Join(escapeAll(entry.Cells), " | "), Escape(entry.Label), strings.Join(escapeAll(entry.lines()[1:]), "<br>"))
+	}
+	out.WriteByte('\n')
+}
+
+func escapeAll(texts []string) []string {
+	escaped := make([]string, len(texts))
+	for i, text := range texts {
+		escaped[i] = Escape(text)
+	}
+	return escaped
 }
 
 func markdownEntries(out *bytes.Buffer, entries []Entry) {

@@ -21,6 +21,8 @@ type Report struct {
 	Tone     Tone
 	Summary  string
 	Sections []Section
+	// Footnote closes the text and Markdown forms.
+	Footnote string
 }
 
 // Tone says how alarming something is. Writers map it to a colour or a severity.
@@ -40,8 +42,14 @@ type Section struct {
 	// Nested marks a part of the last section that is not nested.
 	Nested bool
 	// Notes apply to every entry.
-	Notes   []string
+	Notes []string
+	// Listed makes the notes a list in Markdown.
+	Listed  bool
 	Entries []Entry
+	// Head lines the entries up. In Markdown they are a table with these columns: their cells, the label and the details.
+	Head []string
+	// Graph is drawn in Markdown alone.
+	Graph []Node
 	// Rows are the cells of a table.
 	Rows [][]string
 }
@@ -62,6 +70,8 @@ type Entry struct {
 	// Anchor is where tools pin the entry, if Location is not in the work tree.
 	Anchor  *change.Location
 	Details []Detail
+	// Cells stand for the message in a section that has a head.
+	Cells []string
 }
 
 // Detail is a line that supports an entry.

@@ -20,6 +20,9 @@ func Text(r Report, colour bool) []byte {
 			w.section(section)
 		}
 	}
+	if r.Footnote != "" {
+		w.section(Section{Notes: []string{r.Footnote}})
+	}
 	return w.Bytes()
 }
 
@@ -52,9 +55,16 @@ func (w *textWriter) section(s Section) {
 	for _, note := range s.Notes {
 		fmt.Fprintln(w, w.paint(faint, note))
 	}
+	width := 0
 	for _, entry := range s.Entries {
-		indent := strings.Repeat(" ", len(entry.Label)+4)
-		fmt.Fprintf(w, "  %s  %s\n", w.paint(toneStyles[entry.Tone], entry.Label), Printable(entry.text()))
+		width = max(width, len(entry.Label))
+	}
+	for _, entry := range s.Entries {
+		indent, padding := strings.Repeat(" ", len(entry.Label)+4), ""
+		if s.Head != nil {
+			indent, padding = "      ", strings.Repeat(" ", width-len(entry.Label))
+		}
+		fmt.Fprintf(w, "  %s%s  %s\n", w.paint(toneStyles[entry.Tone], entry.Label), padding, Printable(entry.text()))
 		if entry.Location != nil {
 			fmt.Fprintln(w, indent+w.paint(faint, "at "+entry.Location.String()))
 		}

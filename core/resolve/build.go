@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"umwelt/core/format/ck"
-	"umwelt/core/version"
 	"umwelt/core/work"
 )
 
@@ -93,15 +92,4 @@ func (f *floors) raise(ctx context.Context, d ck.Dependency) (*model, error) {
 		break
 	}
 	return f.lowest[d.Name], err
-}
-
-// BaselineMode returns the mode of the release that a version follows: the
-// newest of its major, or else of the nearest lower one. With none, pins are exact.
-func (r *Resolver) BaselineMode(ctx context.Context, id version.ID) (ck.Mode, error) {
-	nextMajor := version.Bound{Version: version.New(id.Version.Major()+1, 0, 0), Exclusive: true}
-	baseline, err := r.highest(ctx, version.Requirement{Name: id.Name, Range: version.Range{Upper: nextMajor}})
-	if baseline == nil {
-		return ck.ExactPins, err
-	}
-	return baseline.Mode(), nil
 }

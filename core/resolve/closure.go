@@ -153,5 +153,16 @@ func (w *walk) outcome() Outcome {
 	for _, c := range w.found() {
 		outcome.Order = append(outcome.Order, c.model.ID)
 	}
+	_, cycles := InOrder(outcome.Order, func(id version.ID) (needed []version.ID) {
+		for _, need := range w.chosen[id.Name].model.Needs() {
+			if c := w.chosen[need.Name]; c != nil && c.model != nil && need.Range.Contains(c.model.ID.Version) {
+				needed = append(needed, c.model.ID)
+			}
+		}
+		return needed
+	})
+	for _, cycle := range cycles {
+		outcome.Findings = append(outcome.Findings, cycleOf(cycle, w.chosen[cycle[0].Name].declared().Place))
+	}
 	return outcome
 }

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"umwelt/core/catalog"
-	"umwelt/core/change"
 	"umwelt/core/format/ck"
 	"umwelt/core/version"
 	"umwelt/core/work"
@@ -18,9 +17,9 @@ const parallelReads = 8
 // Resolver resolves against catalogs, and reads each listing and each model at
 // most once. It serves one operation, and is safe for concurrent use.
 type Resolver struct {
-	catalogs catalog.Set
-	listings once[string, []catalog.Release]
-	models   once[version.ID, *model]
+	catalogs, blueprints catalog.Set
+	listings             once[string, []catalog.Release]
+	models               once[version.ID, *model]
 }
 
 // model is a compiled model whose elements are checked only if they are needed.
@@ -41,7 +40,9 @@ func (o *once[K, V]) do(key K, ask func() (V, error)) (V, error) {
 }
 
 // New returns a resolver over the catalogs.
-func New(catalogs catalog.Set) *Resolver { return &Resolver{catalogs: catalogs} }
+func New(catalogs catalog.Set) *Resolver {
+	return &Resolver{catalogs: catalogs, blueprints: catalogs.Blueprints()}
+}
 
 // published lists a model's releases, lowest first.
 func (r *Resolver) published(ctx context.Context, name string) ([]catalog.Release, error) {
@@ -54,12 +55,19 @@ func (r *Resolver) published(ctx context.Context, name string) ([]catalog.Releas
 // highest returns the highest published version that meets a requirement, or nil.
 func (r *Resolver) highest(ctx context.Context, wanted version.Requirement) (*model, error) {
 	releases, err := r.published(ctx, wanted.Name)
-	for _, release := range slices.Backward(releases) {
-		if wanted.Range.Contains(release.Version) {
-			return r.read(ctx, release)
-		}
+	if release, found := highestIn(releases, wanted.Range); found {
+		return r.read(ctx, release)
 	}
 	return nil, err
+}
+
+func highestIn(releases []catalog.Release, wanted version.Range) (catalog.Release, bool) {
+	for _, release := range slices.Backward(releases) {
+		if wanted.Contains(release.Version) {
+			return release, true
+		}
+	}
+	return catalog.Release{}, false
 }
 
 // fetch reads what the requirements resolve to side by side, so that asking for each of them later costs nothing.
@@ -80,8 +88,8 @@ func (r *Resolver) read(ctx context.Context, release catalog.Release) (*model, e
 		if err != nil {
 			return nil, err
 		}
-		if header.ID != release.ID {
-			return nil, header.Place.Errorf(change.InvalidDocument, "the catalog has this file as %s, but it holds %s", release.ID, header.ID)
+		if err := release.Check(header.ID, header.Place); err != nil {
+			return nil, err
 		}
 		return &model{header, sync.OnceValues(func() (*ck.Model, error) { return ck.Load(doc.Root()) })}, nil
 	})

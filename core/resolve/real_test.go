@@ -23,10 +23,11 @@ type expectations struct {
 		ID           string
 		Dependencies []string
 		FreshTenant  struct {
-			OK      bool
-			Tenant  resolve.Versions
-			FailsAt string
-			Why     []string
+			OK            bool
+			Tenant        resolve.Versions
+			FailsAt       string
+			Why           []string
+			MinimalFloors []struct{ Floors, MustAlsoDeclare []string }
 		}
 	}
 }

@@ -4,10 +4,12 @@
 // Each context prescribes its choice: the highest match when compiling, the pin
 // when importing, the floor when applying a blueprint. No other version is tried
 // to get round a conflict; the conflict is returned as a finding, with its causes.
+// Only the fix that is proposed for a blueprint comes from a search.
 // A catalog that cannot be read is an error, never a finding.
 package resolve
 
 import (
+	"cmp"
 	"strings"
 
 	"umwelt/core/change"
@@ -24,6 +26,14 @@ var (
 	AboveCeiling    = change.FindingCode("ABOVE_CEILING", "The tenant or its services hold a version above a blueprint's range.")
 	BreaksInstalled = change.FindingCode("BREAKS_INSTALLED", "An upgrade would turn an installed model ResolveFailed.")
 	AssumedServices = change.FindingCode("SERVICES_ASSUMED", "No service versions were given, so the catalog's newest were used.")
+	Cycle           = change.FindingCode("DEPENDENCY_CYCLE", "Models or blueprints depend on each other in a cycle.")
+	NotReadable     = change.FindingCode("RELEASE_UNREADABLE", "A published release cannot be read. The others are still checked.")
+	BadSeed         = change.FindingCode("SEED_UNREADABLE", "A blueprint's seed data is missing or malformed, or was not given.")
+	SeedUnmet       = change.FindingCode("SEED_UNMET", "Nothing that is installed meets a range in a blueprint's seed data.")
+	SeedLags        = change.FindingCode("SEED_LAGS", "A range in a blueprint's seed data starts below the manifest's floor.")
+	NoFix           = change.FindingCode("NO_FIX", "No floors within a blueprint's ranges work. The message says what must be published.")
+	OutOfBudget     = change.FindingCode("FIX_BUDGET_EXHAUSTED", "The search for a fix ended at its budget, so there may still be one.")
+	PastServices    = change.FindingCode("FIX_PAST_SERVICES", "The only fix raises a model above the version that the services ship.")
 )
 
 // Context says where ranges are resolved, which decides what they resolve to.
@@ -68,14 +78,17 @@ func wanted(d ck.Dependency) string {
 	return d.Name + " " + d.Range.String()
 }
 
+// shortfall words a dependency beside what the tenant has instead.
+func shortfall(need ck.Dependency, tenant Versions) string {
+	return wanted(need) + " (the tenant has " + cmp.Or(tenant[need.Name].String(), "none") + ")"
+}
+
 // unmet returns a finding if the tenant lacks what the model that a dependency installs needs.
 func unmet(installs ck.Dependency, m *ck.Header, tenant Versions) []change.Finding {
 	var lacks []string
 	for _, need := range m.Needs() {
-		if held, isHeld := tenant[need.Name]; !isHeld {
-			lacks = append(lacks, wanted(need)+" (the tenant has none)")
-		} else if !need.Range.Contains(held) {
-			lacks = append(lacks, wanted(need)+" (the tenant has "+held.String()+")")
+		if !tenant.Meets(need.Requirement) {
+			lacks = append(lacks, shortfall(need, tenant))
 		}
 	}
 	if lacks == nil {

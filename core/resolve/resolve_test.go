@@ -11,7 +11,6 @@ import (
 	"umwelt/core/document"
 	"umwelt/core/format/ck"
 	"umwelt/core/resolve"
-	"umwelt/core/version"
 	"umwelt/tests/testenv"
 )
 
@@ -67,7 +66,9 @@ func TestContexts(t *testing.T) {
 		{name: "a bare version has no ceiling", context: "compile", asked: "System-1.1", want: []string{"System-2.0.0"}},
 		{name: "declared names come first, sorted", context: "compile", asked: "Energy Basic", want: []string{"Basic-1.1.0 Energy-1.3.0 System-1.1.0"}},
 		{name: "pins of pins", context: "compile", asked: "Old", want: []string{"Old-1.0.0 Energy-1.2.0 Basic-1.0.0 System-1.0.0"}},
-		{name: "models that need each other", context: "compile", asked: "Egg", want: []string{"Egg-1.0.0 Hen-1.0.0"}},
+		{name: "models that need each other", context: "compile", asked: "Egg", want: []string{
+			"Egg-1.0.0 Hen-1.0.0", "DEPENDENCY_CYCLE these models depend on each other in a cycle, so none can be installed first: Egg-1.0.0 → Hen-1.0.0 → Egg-1.0.0",
+		}},
 		{name: "a pin settles a dependency's range", context: "compile", asked: "Loose Basic", want: []string{"Basic-1.1.0 Loose-1.0.0 System-1.1.0"}},
 		{name: "two dependencies' ranges meet", context: "compile", asked: "Loose Narrow", want: []string{"Loose-1.0.0 Narrow-1.0.0 System-1.1.0"}},
 		{name: "no lower version is tried", context: "compile", asked: "Energy-[1.2] Basic-[1.0,2.0)", want: []string{
@@ -108,9 +109,11 @@ func TestContexts(t *testing.T) {
 		{name: "no redirect below the floor", context: "blueprint", asked: "System-[1.10,)", services: "System-1.1.0", want: []string{"System-1.10.0"}},
 		{name: "floors install in list order", context: "blueprint", asked: "Energy-[1.3,2.0) Basic-[1.1,2.0)", services: "System-1.1.0", want: []string{
 			"Energy-1.3.0 Basic-1.1.0", "UNMET_DEPENDENCY Energy 1.3.0 needs Basic 1.1.0 (the tenant has none)",
+			"  Energy [1.3,2.0) installs its floor, 1.3.0", "  Energy 1.3.0 pins Basic 1.1.0", "  Basic [1.1,2.0) has not been installed by then",
 		}},
 		{name: "above the ceiling", context: "blueprint", asked: "System-[1.0,2.0)", services: "System-2.0.0", want: []string{
 			"System-2.0.0", "ABOVE_CEILING System [1.0,2.0) is asked for, but the tenant ends up with 2.0.0, and nothing is downgraded; widen the range",
+			"  the services ship System 2.0.0",
 		}},
 		{name: "an unpublished floor", context: "blueprint", asked: "Energy-[1.0,2.0)", want: []string{
 			"", "FLOOR_NOT_INSTALLABLE Energy [1.0,2.0) cannot be installed, because its floor, 1.0.0, is not published; write Energy-[1.2.0,2.0) to start at the nearest published version",
@@ -120,6 +123,7 @@ func TestContexts(t *testing.T) {
 		}},
 		{name: "an upgrade strands a bystander", context: "blueprint", asked: "System-[1.1,2.0)", installed: "System-1.0.0 Basic-1.0.0", want: []string{
 			"System-1.1.0", "BREAKS_INSTALLED raising System from 1.0.0 to 1.1.0 turns Basic 1.0.0 ResolveFailed, because it needs System 1.0.0",
+			"  the tenant already holds Basic 1.0.0", "  Basic 1.0.0 pins System 1.0.0",
 		}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -145,15 +149,6 @@ func TestContexts(t *testing.T) {
 				t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(c.want, "\n"))
 			}
 		})
-	}
-}
-
-func TestBaselineMode(t *testing.T) {
-	r := resolver(testenv.Catalog(t, "M-1.0.0 System-1.0.0", "M-2.0.0 System-1.0.0", "M-2.1.0 System-[1.0,2.0)", "M-4.0.0 System-1.0.0"))
-	for id, want := range map[string]ck.Mode{"M-0.1": ck.ExactPins, "M-1.1": ck.ExactPins, "M-2.2": ck.RetainRanges, "M-3.0": ck.RetainRanges, "M-4.1": ck.ExactPins} {
-		if got := must(r.BaselineMode(t.Context(), must(version.ParseID(id)))); got != want {
-			t.Errorf("%s: got mode %d, want %d", id, got, want)
-		}
 	}
 }
 

@@ -12,7 +12,8 @@ import (
 // Meets reports whether the tenant holds what one of a model's needs asks for.
 // It is the test that imports and rehearsals apply.
 func (tenant Versions) Meets(need version.Requirement) bool {
-	return unmet(ck.Dependency{}, &ck.Header{Pins: []ck.Dependency{{Requirement: need}}}, tenant) == nil
+	held, isHeld := tenant[need.Name]
+	return isHeld && need.Range.Contains(held)
 }
 
 // Highest returns the header of the highest published version that meets a requirement, or nil.

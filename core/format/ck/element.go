@@ -66,6 +66,8 @@ type Reference struct {
 	Key string
 	// Model is the name of the model that defines To.
 	Model string
+	// Major is that model's major, or 0 for the element's own model.
+	Major uint64
 	To    ElementID
 
 	node document.Node
@@ -100,7 +102,7 @@ func (e Element) appendReferences(all []Reference, s *shape, object document.Nod
 			all = e.appendReferences(all, f.shape, value, hidden)
 		case refValue:
 			r := e.Model.ref(value.Text())
-			all = append(all, Reference{e, f.key, r.model, ElementID{string(f.target), r.element}, value, hidden})
+			all = append(all, Reference{e, f.key, r.model, r.major, ElementID{string(f.target), r.element}, value, hidden})
 		}
 	})
 	return all
