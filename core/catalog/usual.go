@@ -18,7 +18,7 @@ func (s Set) UsualPlaces(id version.ID) (places []Release) {
 	if !isTree || first.site != nil {
 		return nil
 	}
-	for _, top := range modelTrees {
+	for _, top := range models.tops {
 		file := fmt.Sprintf("%s/%d/ck-%s-%s.json", nameFolder(top, id.Name), id.Version.Major(), strings.ToLower(id.Name), id.Version)
 		if release, err := first.release(id, file); err == nil {
 			places = append(places, release)

@@ -2,12 +2,9 @@ package gate
 
 import (
 	"context"
-	"path"
-	"path/filepath"
 
 	"umwelt/core/catalog"
 	"umwelt/core/change"
-	"umwelt/core/config"
 	"umwelt/core/document"
 	"umwelt/core/format"
 	"umwelt/core/source"
@@ -92,25 +89,9 @@ func (r *released) load(ctx context.Context, t *Tagged) {
 	}
 }
 
-// At loads the contract as a release had it. It returns nil if the contract did not exist then.
-func (t *Tagged) At(ctx context.Context, tags *catalog.Tags, v version.Version) (format.Contract, format.Name, error) {
+// At loads the contract as a release had it, and returns the file that held it then. The contract is nil if there was none.
+func (t *Tagged) At(ctx context.Context, tags *catalog.Tags, v version.Version) (source.Source, format.Contract, format.Name, error) {
 	r := t.fetch(ctx, tags, v)
 	r.load(ctx, t)
-	return r.contract, r.format, r.err
-}
-
-// WaiversAt returns the contract's waivers as a release had them. Settings is the
-// path of umwelt.yaml from the top of the repository. If that cannot be read, nothing is waived.
-func (t *Tagged) WaiversAt(ctx context.Context, tags *catalog.Tags, v version.Version, settings string) []Statement {
-	doc, err := tags.Repository.Tagged(tags.Versions[v], settings).Parse(ctx)
-	if err != nil {
-		return nil
-	}
-	file, _ := config.Read(doc.Root(), path.Dir(settings)) // a fault elsewhere in it leaves these as they are
-	for _, contract := range file.Contracts {
-		if listed := filepath.ToSlash(contract.Path); listed == t.Path || listed == t.FormerPath || listed == path.Dir(t.Path) {
-			return contract.Waivers
-		}
-	}
-	return nil
+	return r.file, r.contract, r.format, r.err
 }

@@ -25,6 +25,8 @@ func advice(r resolve.Rehearsal) (lines []string) {
 	for _, f := range r.Findings {
 		if f.Severity != change.SeverityError || f.Code == resolve.Cycle {
 			lines = append(lines, f.Message)
+		} else if f.Code == resolve.NoMatch {
+			lines = append(lines, f.Causes[0].Message)
 		}
 	}
 	return lines

@@ -136,8 +136,14 @@ public static class FindingCodes
     /// <summary>A base model would make its dependents need the CK v2 engine, and the publisher has not confirmed that.</summary>
     public const string BaseModelUnconfirmed = "BASE_MODEL_UNCONFIRMED";
 
+    /// <summary>A published blueprint cannot be installed on a fresh tenant.</summary>
+    public const string BlueprintNotInstallable = "BLUEPRINT_NOT_INSTALLABLE";
+
     /// <summary>An upgrade would turn an installed model ResolveFailed.</summary>
     public const string BreaksInstalled = "BREAKS_INSTALLED";
+
+    /// <summary>A catalog's index is missing or malformed, or disagrees with the catalog's files.</summary>
+    public const string BrokenIndex = "BROKEN_INDEX";
 
     /// <summary>A registry, a repository or a file could not be read, so a promise of the release is unchecked.</summary>
     public const string CouldNotCheck = "COULD_NOT_CHECK";
@@ -145,11 +151,20 @@ public static class FindingCodes
     /// <summary>A declared change is for another release.</summary>
     public const string DeclaredChangeStale = "DECLARED_CHANGE_STALE";
 
+    /// <summary>Models or blueprints depend on each other in a cycle.</summary>
+    public const string DependencyCycle = "DEPENDENCY_CYCLE";
+
     /// <summary>An element or member is declared twice, or is declared and inherited.</summary>
     public const string DuplicateElement = "DUPLICATE_ELEMENT";
 
     /// <summary>The contract has no earlier release.</summary>
     public const string FirstPublication = "FIRST_PUBLICATION";
+
+    /// <summary>The search for a fix ended at its budget, so there may still be one.</summary>
+    public const string FixBudgetExhausted = "FIX_BUDGET_EXHAUSTED";
+
+    /// <summary>The only fix raises a model above the version that the services ship.</summary>
+    public const string FixPastServices = "FIX_PAST_SERVICES";
 
     /// <summary>A blueprint's floor is exclusive, absent or unpublished.</summary>
     public const string FloorNotInstallable = "FLOOR_NOT_INSTALLABLE";
@@ -241,6 +256,12 @@ public static class FindingCodes
     /// <summary>A contract or its baseline could not be read, so there is no verdict on it.</summary>
     public const string NotChecked = "NOT_CHECKED";
 
+    /// <summary>A model or a blueprint cannot follow the candidate by a rebuild or by raised floors.</summary>
+    public const string NotPlanned = "NOT_PLANNED";
+
+    /// <summary>No floors within a blueprint's ranges work. The message says what must be published.</summary>
+    public const string NoFix = "NO_FIX";
+
     /// <summary>No service has an image, or none has one of the product's.</summary>
     public const string NoImageChecked = "NO_IMAGE_CHECKED";
 
@@ -271,8 +292,20 @@ public static class FindingCodes
     /// <summary>A release is not in the record, so a change to it would go unseen.</summary>
     public const string ReleaseNotRecorded = "RELEASE_NOT_RECORDED";
 
+    /// <summary>A published release cannot be read. The others are still checked.</summary>
+    public const string ReleaseUnreadable = "RELEASE_UNREADABLE";
+
     /// <summary>An installed model needs a version that the tenant does not hold.</summary>
     public const string ResolveFailed = "RESOLVE_FAILED";
+
+    /// <summary>A range in a blueprint's seed data starts below the manifest's floor.</summary>
+    public const string SeedLags = "SEED_LAGS";
+
+    /// <summary>Nothing that is installed meets a range in a blueprint's seed data.</summary>
+    public const string SeedUnmet = "SEED_UNMET";
+
+    /// <summary>A blueprint's seed data is missing or malformed, or was not given.</summary>
+    public const string SeedUnreadable = "SEED_UNREADABLE";
 
     /// <summary>No service versions were given, so the catalog's newest were used.</summary>
     public const string ServicesAssumed = "SERVICES_ASSUMED";

@@ -8,6 +8,16 @@ public sealed partial class UmweltEngine
     internal const uint Abi = 1;
     internal const int Protocol = 1;
 
+    /// <summary>Checks a whole history: every release in the catalogs, or every release tag of some contracts.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public AuditResult Audit(AuditRequest? request = null, CancellationToken cancellationToken = default) =>
+        Run("audit", request ?? new(), UmweltJson.Default.AuditRequest, UmweltJson.Default.AuditResult, cancellationToken);
+
+    /// <summary>Checks a whole history: every release in the catalogs, or every release tag of some contracts.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<AuditResult> AuditAsync(AuditRequest? request = null, CancellationToken cancellationToken = default) =>
+        RunAsync("audit", request ?? new(), UmweltJson.Default.AuditRequest, UmweltJson.Default.AuditResult, cancellationToken);
+
     /// <summary>Ends a running call, which then fails with CANCELLED.</summary>
     /// <exception cref="UmweltException">The operation could not run.</exception>
     public CancelResult Cancel(CancelRequest request, CancellationToken cancellationToken = default) =>
@@ -17,6 +27,16 @@ public sealed partial class UmweltEngine
     /// <exception cref="UmweltException">The operation could not run.</exception>
     public Task<CancelResult> CancelAsync(CancelRequest request, CancellationToken cancellationToken = default) =>
         RunAsync("cancel", request, UmweltJson.Default.CancelRequest, UmweltJson.Default.CancelResult, cancellationToken);
+
+    /// <summary>Tries a CK model's next version against every model that depends on it, and plans what must follow.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public CascadeResult Cascade(CascadeRequest request, CancellationToken cancellationToken = default) =>
+        Run("cascade", request, UmweltJson.Default.CascadeRequest, UmweltJson.Default.CascadeResult, cancellationToken);
+
+    /// <summary>Tries a CK model's next version against every model that depends on it, and plans what must follow.</summary>
+    /// <exception cref="UmweltException">The operation could not run.</exception>
+    public Task<CascadeResult> CascadeAsync(CascadeRequest request, CancellationToken cancellationToken = default) =>
+        RunAsync("cascade", request, UmweltJson.Default.CascadeRequest, UmweltJson.Default.CascadeResult, cancellationToken);
 
     /// <summary>Lists the changes between two versions of a contract, and the version that they require.</summary>
     /// <exception cref="UmweltException">The operation could not run.</exception>
@@ -231,8 +251,12 @@ public sealed partial class UmweltEngine
 
 /// <summary>The source-generated JSON contracts of every request and result.</summary>
 [JsonSourceGenerationOptions(DefaultIgnoreCondition = JsonIgnoreCondition.WhenWritingDefault, MaxDepth = Wire.MaxDepth, Converters = [typeof(WellFormedString)])]
+[JsonSerializable(typeof(AuditRequest), TypeInfoPropertyName = "AuditRequest")]
+[JsonSerializable(typeof(AuditResult), TypeInfoPropertyName = "AuditResult")]
 [JsonSerializable(typeof(CancelRequest), TypeInfoPropertyName = "CancelRequest")]
 [JsonSerializable(typeof(CancelResult), TypeInfoPropertyName = "CancelResult")]
+[JsonSerializable(typeof(CascadeRequest), TypeInfoPropertyName = "CascadeRequest")]
+[JsonSerializable(typeof(CascadeResult), TypeInfoPropertyName = "CascadeResult")]
 [JsonSerializable(typeof(ClassifyRequest), TypeInfoPropertyName = "ClassifyRequest")]
 [JsonSerializable(typeof(ClassifyResult), TypeInfoPropertyName = "ClassifyResult")]
 [JsonSerializable(typeof(CompileRequest), TypeInfoPropertyName = "CompileRequest")]

@@ -3,6 +3,102 @@
 
 namespace Umwelt;
 
+/// <summary>Says how much was checked.</summary>
+public sealed partial record AuditCounts
+{
+    /// <summary>Counts the releases of models and contracts.</summary>
+    [JsonPropertyName("releases"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required int Releases { get; init; }
+
+    /// <summary>Counts the releases that were compared with the one before.</summary>
+    [JsonPropertyName("compared"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required int Compared { get; init; }
+
+    /// <summary>Counts the releases of blueprints.</summary>
+    [JsonPropertyName("blueprints"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required int Blueprints { get; init; }
+}
+
+/// <summary>Something wrong with a history.</summary>
+public sealed partial record AuditFinding
+{
+    /// <summary>Stable and the same for all formats.</summary>
+    [JsonPropertyName("code"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Code { get; init; }
+
+    /// <summary>Octo-ckc's code for the same finding, such as OCTO-CK100.</summary>
+    [JsonPropertyName("ckCode")]
+    public string? CkCode { get; init; }
+
+    /// <summary>"error" if the finding fails the check.</summary>
+    [JsonPropertyName("severity"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required Severity Severity { get; init; }
+
+    /// <summary>Names the cause and, where there is one, the fix.</summary>
+    [JsonPropertyName("message"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Message { get; init; }
+
+    /// <summary>The place to edit.</summary>
+    [JsonPropertyName("location")]
+    public Location? Location { get; init; }
+
+    /// <summary>Lists the facts that led to the finding.</summary>
+    [JsonPropertyName("causes")]
+    public IReadOnlyList<Cause>? Causes { get; init; }
+
+    /// <summary>What the finding is about, as Name-x.y.z. A fault of a whole index has none.</summary>
+    [JsonPropertyName("release")]
+    public string? Release { get; init; }
+}
+
+/// <summary>Says which history to check. With no paths, that is the catalogs. If none are named either, it is the catalogs and the contracts of umwelt.yaml.</summary>
+public sealed partial record AuditRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>Replaces the engine's catalogs for this call.</summary>
+    [JsonPropertyName("catalogs")]
+    public IReadOnlyList<string>? Catalogs { get; init; }
+
+    /// <summary>Lists contracts in git work trees, to check at their release tags instead of the catalogs.</summary>
+    [JsonPropertyName("paths")]
+    public IReadOnlyList<string>? Paths { get; init; }
+
+    /// <summary>What release tags have in front of the version, such as "api/". It overrides umwelt.yaml.</summary>
+    [JsonPropertyName("tagPrefix")]
+    public string? TagPrefix { get; init; }
+
+    /// <summary>Overrides the format that is recognised from the content.</summary>
+    [JsonPropertyName("format")]
+    public FormatName? Format { get; init; }
+
+    /// <summary>How a plain JSON Schema is used. The default is input.</summary>
+    [JsonPropertyName("direction")]
+    public FormatDirection? Direction { get; init; }
+
+    /// <summary>Holds the versions that the services ship, by name, for rehearsing blueprints. The default is the catalog's newest.</summary>
+    [JsonPropertyName("services")]
+    public IReadOnlyDictionary<string, string>? Services { get; init; }
+}
+
+/// <summary>What is wrong with a history.</summary>
+public sealed partial record AuditResult
+{
+    /// <summary>True if no finding is an error.</summary>
+    [JsonPropertyName("passed"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Passed { get; init; }
+
+    /// <summary>Says how much was looked at.</summary>
+    [JsonPropertyName("checked"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required AuditCounts Checked { get; init; }
+
+    /// <summary>Has the models by name, then the blueprints, then the contracts. Each message starts with its release.</summary>
+    [JsonPropertyName("findings"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<AuditFinding> Findings { get; init; }
+}
+
 /// <summary>Names the call to end.</summary>
 public sealed partial record CancelRequest
 {
@@ -21,6 +117,184 @@ public sealed partial record CancelResult
     /// <summary>False if no call with that id is running.</summary>
     [JsonPropertyName("cancelled"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
     public required bool Cancelled { get; init; }
+}
+
+/// <summary>A blueprint whose floors must follow the plan. They have been rehearsed with the plan's releases.</summary>
+public sealed partial record CascadeBlueprintMove
+{
+    /// <summary>The newest release of one major of the blueprint.</summary>
+    [JsonPropertyName("id"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Id { get; init; }
+
+    /// <summary>The whole corrected list of range ids, in install order.</summary>
+    [JsonPropertyName("dependencies"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<string> Dependencies { get; init; }
+
+    /// <summary>Lists the entries of that list that are new or raised.</summary>
+    [JsonPropertyName("floors"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<ResolveMove> Floors { get; init; }
+
+    /// <summary>True if the old entries change their order.</summary>
+    [JsonPropertyName("reordered"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Reordered { get; init; }
+
+    /// <summary>Lists the ranges in the seed data that must follow.</summary>
+    [JsonPropertyName("seeds"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<ResolveMove> Seeds { get; init; }
+}
+
+/// <summary>The newest release of one major of a model that depends on the candidate.</summary>
+public sealed partial record CascadeDependent
+{
+    /// <summary>The release, such as Basic.Energy-1.3.0.</summary>
+    [JsonPropertyName("id"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Id { get; init; }
+
+    /// <summary>What the candidate means for it.</summary>
+    [JsonPropertyName("verdict"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required CascadeVerdict Verdict { get; init; }
+
+    /// <summary>Says why; for a break, which elements no longer bind.</summary>
+    [JsonPropertyName("reasons"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<string> Reasons { get; init; }
+
+    /// <summary>True if it keeps ranges instead of exact pins.</summary>
+    [JsonPropertyName("rangeRetaining"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool RangeRetaining { get; init; }
+
+    /// <summary>The level that a repin needs.</summary>
+    [JsonPropertyName("bump")]
+    public Level? Bump { get; init; }
+
+    /// <summary>The first reference that no longer binds.</summary>
+    [JsonPropertyName("location")]
+    public Location? Location { get; init; }
+}
+
+/// <summary>What must be published for the candidate to be usable, and how it reaches tenants.</summary>
+public sealed partial record CascadePlan
+{
+    /// <summary>Lists the releases to build and publish, in order. The candidate comes first, unless it is published already.</summary>
+    [JsonPropertyName("models"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<CascadeRebuild> Models { get; init; }
+
+    /// <summary>Lists the blueprints whose floors must move once those are published.</summary>
+    [JsonPropertyName("blueprints"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<CascadeBlueprintMove> Blueprints { get; init; }
+
+    /// <summary>Lists the steps that upgrade a live tenant safely, in order.</summary>
+    [JsonPropertyName("tenants"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<string> Tenants { get; init; }
+}
+
+/// <summary>One release to build and publish.</summary>
+public sealed partial record CascadeRebuild
+{
+    /// <summary>The new release, with the lowest version that the gate will accept.</summary>
+    [JsonPropertyName("id"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Id { get; init; }
+
+    /// <summary>The release that it follows. A first publication has none.</summary>
+    [JsonPropertyName("from")]
+    public string? From { get; init; }
+
+    /// <summary>The bump that it needs at least.</summary>
+    [JsonPropertyName("level"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required Level Level { get; init; }
+
+    /// <summary>Lists the versions that it is compiled against.</summary>
+    [JsonPropertyName("against"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<string> Against { get; init; }
+
+    /// <summary>Says what to change in its source first. It is absent if recompiling is enough.</summary>
+    [JsonPropertyName("edit")]
+    public string? Edit { get; init; }
+}
+
+/// <summary>Names the candidate.</summary>
+public sealed partial record CascadeRequest
+{
+    /// <summary>Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit.</summary>
+    [JsonPropertyName("timeoutMs")]
+    public long TimeoutMs { get; init; }
+
+    /// <summary>Replaces the engine's catalogs for this call.</summary>
+    [JsonPropertyName("catalogs")]
+    public IReadOnlyList<string>? Catalogs { get; init; }
+
+    /// <summary>A source model or a compiled one.</summary>
+    [JsonPropertyName("source"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required Source Source { get; init; }
+
+    /// <summary>The folder of earlier local builds, which may hold dependents and the baseline.</summary>
+    [JsonPropertyName("localCatalog")]
+    public string? LocalCatalog { get; init; }
+
+    /// <summary>The one catalog in which the baseline is looked up. It may be the local one.</summary>
+    [JsonPropertyName("baselineCatalog")]
+    public string? BaselineCatalog { get; init; }
+
+    /// <summary>A catalog. If it has the candidate with the same content, nothing is checked.</summary>
+    [JsonPropertyName("skipPublishedIn")]
+    public string? SkipPublishedIn { get; init; }
+
+    /// <summary>Says whether the candidate keeps its ranges. The default is to follow its baseline.</summary>
+    [JsonPropertyName("rangeRetention")]
+    public bool? RangeRetention { get; init; }
+}
+
+/// <summary>Holds a verdict for each dependent.</summary>
+public sealed partial record CascadeResult
+{
+    /// <summary>True if no dependent breaks and no finding is an error.</summary>
+    [JsonPropertyName("passed"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Passed { get; init; }
+
+    /// <summary>True if the candidate is published already in skipPublishedIn.</summary>
+    [JsonPropertyName("skipped")]
+    public bool Skipped { get; init; }
+
+    /// <summary>The gate's verdict on the candidate. A version that is too low does not fail the cascade.</summary>
+    [JsonPropertyName("candidate"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required GatePackage Candidate { get; init; }
+
+    /// <summary>Has the breaks first, then NeedsRepin, Compatible and NotInRange, each by name and version.</summary>
+    [JsonPropertyName("dependents"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<CascadeDependent> Dependents { get; init; }
+
+    /// <summary>Says what to publish, and how to upgrade tenants.</summary>
+    [JsonPropertyName("plan"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required CascadePlan Plan { get; init; }
+
+    /// <summary>Holds the candidate's own faults, and the models that cannot be read.</summary>
+    [JsonPropertyName("findings"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<Finding> Findings { get; init; }
+}
+
+/// <summary>Says what a candidate means for one dependent.</summary>
+/// <param name="Value">The name in JSON. A newer engine may send one that is not listed here.</param>
+[JsonConverter(typeof(ChoiceConverter<CascadeVerdict>))]
+public readonly record struct CascadeVerdict(string Value) : IChoice<CascadeVerdict>
+{
+    /// <summary>The value Breaks.</summary>
+    public static CascadeVerdict Breaks => new("Breaks");
+
+    /// <summary>The value NeedsRepin.</summary>
+    public static CascadeVerdict NeedsRepin => new("NeedsRepin");
+
+    /// <summary>The value Compatible.</summary>
+    public static CascadeVerdict Compatible => new("Compatible");
+
+    /// <summary>The value NotInRange.</summary>
+    public static CascadeVerdict NotInRange => new("NotInRange");
+
+    /// <summary>Takes a value by its name in JSON.</summary>
+    public static implicit operator CascadeVerdict(string value) => new(value);
+
+    /// <summary>Returns the name in JSON.</summary>
+    public override string ToString() => Value;
+
+    static CascadeVerdict IChoice<CascadeVerdict>.From(string value) => new(value);
 }
 
 /// <summary>Says how catalogs on the web are reached.</summary>
@@ -1345,6 +1619,54 @@ public readonly record struct ResolveContext(string Value) : IChoice<ResolveCont
     static ResolveContext IChoice<ResolveContext>.From(string value) => new(value);
 }
 
+/// <summary>The lowest floors that work. It has been rehearsed.</summary>
+public sealed partial record ResolveFix
+{
+    /// <summary>The whole corrected list of range ids, in install order.</summary>
+    [JsonPropertyName("dependencies"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<string> Dependencies { get; init; }
+
+    /// <summary>Lists the entries of that list that are new or raised.</summary>
+    [JsonPropertyName("floors"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<ResolveMove> Floors { get; init; }
+
+    /// <summary>True if the old entries change their order.</summary>
+    [JsonPropertyName("reordered"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required bool Reordered { get; init; }
+
+    /// <summary>Lists the ranges in the seed data that must follow.</summary>
+    [JsonPropertyName("seeds"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<ResolveMove> Seeds { get; init; }
+}
+
+/// <summary>A release that must be published before any floors can work.</summary>
+public sealed partial record ResolveMissing
+{
+    /// <summary>The release, with the lowest version that it can have.</summary>
+    [JsonPropertyName("id"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string Id { get; init; }
+
+    /// <summary>Lists the versions that it must be compiled against, if it is a rebuild.</summary>
+    [JsonPropertyName("against"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required IReadOnlyList<string> Against { get; init; }
+}
+
+/// <summary>One range that changes.</summary>
+public sealed partial record ResolveMove
+{
+    /// <summary>The range id as it is. It is absent for a new entry.</summary>
+    [JsonPropertyName("from")]
+    public string? From { get; init; }
+
+    /// <summary>The range id as it must be.</summary>
+    [JsonPropertyName("to"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
+    public required string To { get; init; }
+
+    /// <summary>Where the range is written.</summary>
+    [JsonPropertyName("location")]
+    public Location? Location { get; init; }
+}
+
 /// <summary>Has either dependencies or a source.</summary>
 public sealed partial record ResolveRequest
 {
@@ -1364,7 +1686,7 @@ public sealed partial record ResolveRequest
     [JsonPropertyName("dependencies")]
     public IReadOnlyList<string>? Dependencies { get; init; }
 
-    /// <summary>A source model, a compiled model or a blueprint.</summary>
+    /// <summary>A source model, a compiled model or a blueprint. A release may be a published blueprint.</summary>
     [JsonPropertyName("source")]
     public Source? Source { get; init; }
 
@@ -1379,6 +1701,14 @@ public sealed partial record ResolveRequest
     /// <summary>Resolves a compile as for a model that keeps its ranges. The default is what a source model's baseline does, and otherwise false.</summary>
     [JsonPropertyName("rangeRetention")]
     public bool? RangeRetention { get; init; }
+
+    /// <summary>Writes the fix into the blueprint and its seed data. The source must be a path.</summary>
+    [JsonPropertyName("apply")]
+    public bool Apply { get; init; }
+
+    /// <summary>How many versions the search for a fix may try. The default is 200,000.</summary>
+    [JsonPropertyName("fixBudget")]
+    public int FixBudget { get; init; }
 }
 
 /// <summary>What the dependencies resolve to.</summary>
@@ -1392,13 +1722,25 @@ public sealed partial record ResolveResult
     [JsonPropertyName("context"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
     public required ResolveContext Context { get; init; }
 
-    /// <summary>Holds the whole closure by name; for a blueprint, the declared models.</summary>
+    /// <summary>Holds the whole closure by name; for a blueprint, the models that it and its blueprintDependencies declare.</summary>
     [JsonPropertyName("versions"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
     public required IReadOnlyDictionary<string, string> Versions { get; init; }
 
     /// <summary>Says who needs what, and what was there instead.</summary>
     [JsonPropertyName("findings"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
     public required IReadOnlyList<Finding> Findings { get; init; }
+
+    /// <summary>Present if a blueprint has a fault that other floors would mend.</summary>
+    [JsonPropertyName("fix")]
+    public ResolveFix? Fix { get; init; }
+
+    /// <summary>Lists the releases that a blueprint needs before any floors can work.</summary>
+    [JsonPropertyName("mustPublish")]
+    public IReadOnlyList<ResolveMissing>? MustPublish { get; init; }
+
+    /// <summary>Lists the files that apply changed. The rest of the result is then about the files as they are now.</summary>
+    [JsonPropertyName("written")]
+    public IReadOnlyList<string>? Written { get; init; }
 }
 
 /// <summary>Gives a kind of change its level.</summary>
@@ -1559,13 +1901,25 @@ public sealed partial record TenantApplyResult
     [JsonPropertyName("context"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
     public required ResolveContext Context { get; init; }
 
-    /// <summary>Holds the whole closure by name; for a blueprint, the declared models.</summary>
+    /// <summary>Holds the whole closure by name; for a blueprint, the models that it and its blueprintDependencies declare.</summary>
     [JsonPropertyName("versions"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
     public required IReadOnlyDictionary<string, string> Versions { get; init; }
 
     /// <summary>Says who needs what, and what was there instead.</summary>
     [JsonPropertyName("findings"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]
     public required IReadOnlyList<Finding> Findings { get; init; }
+
+    /// <summary>Present if a blueprint has a fault that other floors would mend.</summary>
+    [JsonPropertyName("fix")]
+    public ResolveFix? Fix { get; init; }
+
+    /// <summary>Lists the releases that a blueprint needs before any floors can work.</summary>
+    [JsonPropertyName("mustPublish")]
+    public IReadOnlyList<ResolveMissing>? MustPublish { get; init; }
+
+    /// <summary>Lists the files that apply changed. The rest of the result is then about the files as they are now.</summary>
+    [JsonPropertyName("written")]
+    public IReadOnlyList<string>? Written { get; init; }
 
     /// <summary>False after a dry run or a refusal, which leave the tenant as it was.</summary>
     [JsonPropertyName("applied"), JsonIgnore(Condition = JsonIgnoreCondition.Never)]

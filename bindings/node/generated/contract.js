@@ -4,7 +4,9 @@
 exports.abi = 1;
 exports.protocol = 1;
 exports.operations = [
+  "audit",
   "cancel",
+  "cascade",
   "classify",
   "compile",
   "gate",

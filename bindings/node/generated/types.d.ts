@@ -11,10 +11,18 @@ export interface CallOptions {
 
 /** The engine's operations. */
 export interface Methods {
+  /** Checks a whole history: every release in the catalogs, or every release tag of some contracts. */
+  audit(payload?: AuditRequest, options?: CallOptions): Promise<AuditResult>;
+  /** Checks a whole history: every release in the catalogs, or every release tag of some contracts. It blocks the thread. */
+  auditSync(payload?: AuditRequest): AuditResult;
   /** Ends a running call, which then fails with CANCELLED. */
   cancel(payload: CancelRequest, options?: CallOptions): Promise<CancelResult>;
   /** Ends a running call, which then fails with CANCELLED. It blocks the thread. */
   cancelSync(payload: CancelRequest): CancelResult;
+  /** Tries a CK model's next version against every model that depends on it, and plans what must follow. */
+  cascade(payload: CascadeRequest, options?: CallOptions): Promise<CascadeResult>;
+  /** Tries a CK model's next version against every model that depends on it, and plans what must follow. It blocks the thread. */
+  cascadeSync(payload: CascadeRequest): CascadeResult;
   /** Lists the changes between two versions of a contract, and the version that they require. */
   classify(payload: ClassifyRequest, options?: CallOptions): Promise<ClassifyResult>;
   /** Lists the changes between two versions of a contract, and the version that they require. It blocks the thread. */
@@ -105,6 +113,62 @@ export interface Methods {
   };
 }
 
+/** Says how much was checked. */
+export interface AuditCounts {
+  /** Counts the releases of models and contracts. */
+  releases: number;
+  /** Counts the releases that were compared with the one before. */
+  compared: number;
+  /** Counts the releases of blueprints. */
+  blueprints: number;
+}
+
+/** Something wrong with a history. */
+export interface AuditFinding {
+  /** Stable and the same for all formats. */
+  code: string;
+  /** Octo-ckc's code for the same finding, such as OCTO-CK100. */
+  ckCode?: string;
+  /** "error" if the finding fails the check. */
+  severity: Severity | Unlisted;
+  /** Names the cause and, where there is one, the fix. */
+  message: string;
+  /** The place to edit. */
+  location?: Location;
+  /** Lists the facts that led to the finding. */
+  causes?: Cause[];
+  /** What the finding is about, as Name-x.y.z. A fault of a whole index has none. */
+  release?: string;
+}
+
+/** Says which history to check. With no paths, that is the catalogs. If none are named either, it is the catalogs and the contracts of umwelt.yaml. */
+export interface AuditRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** Replaces the engine's catalogs for this call. */
+  catalogs?: readonly string[];
+  /** Lists contracts in git work trees, to check at their release tags instead of the catalogs. */
+  paths?: readonly string[];
+  /** What release tags have in front of the version, such as "api/". It overrides umwelt.yaml. */
+  tagPrefix?: string;
+  /** Overrides the format that is recognised from the content. */
+  format?: FormatName;
+  /** How a plain JSON Schema is used. The default is input. */
+  direction?: FormatDirection;
+  /** Holds the versions that the services ship, by name, for rehearsing blueprints. The default is the catalog's newest. */
+  services?: Record<string, string>;
+}
+
+/** What is wrong with a history. */
+export interface AuditResult {
+  /** True if no finding is an error. */
+  passed: boolean;
+  /** Says how much was looked at. */
+  checked: AuditCounts;
+  /** Has the models by name, then the blueprints, then the contracts. Each message starts with its release. */
+  findings: AuditFinding[];
+}
+
 /** Names the call to end. */
 export interface CancelRequest {
   /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
@@ -118,6 +182,97 @@ export interface CancelResult {
   /** False if no call with that id is running. */
   cancelled: boolean;
 }
+
+/** A blueprint whose floors must follow the plan. They have been rehearsed with the plan's releases. */
+export interface CascadeBlueprintMove {
+  /** The newest release of one major of the blueprint. */
+  id: string;
+  /** The whole corrected list of range ids, in install order. */
+  dependencies: string[];
+  /** Lists the entries of that list that are new or raised. */
+  floors: ResolveMove[];
+  /** True if the old entries change their order. */
+  reordered: boolean;
+  /** Lists the ranges in the seed data that must follow. */
+  seeds: ResolveMove[];
+}
+
+/** The newest release of one major of a model that depends on the candidate. */
+export interface CascadeDependent {
+  /** The release, such as Basic.Energy-1.3.0. */
+  id: string;
+  /** What the candidate means for it. */
+  verdict: CascadeVerdict | Unlisted;
+  /** Says why; for a break, which elements no longer bind. */
+  reasons: string[];
+  /** True if it keeps ranges instead of exact pins. */
+  rangeRetaining: boolean;
+  /** The level that a repin needs. */
+  bump?: Level | Unlisted;
+  /** The first reference that no longer binds. */
+  location?: Location;
+}
+
+/** What must be published for the candidate to be usable, and how it reaches tenants. */
+export interface CascadePlan {
+  /** Lists the releases to build and publish, in order. The candidate comes first, unless it is published already. */
+  models: CascadeRebuild[];
+  /** Lists the blueprints whose floors must move once those are published. */
+  blueprints: CascadeBlueprintMove[];
+  /** Lists the steps that upgrade a live tenant safely, in order. */
+  tenants: string[];
+}
+
+/** One release to build and publish. */
+export interface CascadeRebuild {
+  /** The new release, with the lowest version that the gate will accept. */
+  id: string;
+  /** The release that it follows. A first publication has none. */
+  from?: string;
+  /** The bump that it needs at least. */
+  level: Level | Unlisted;
+  /** Lists the versions that it is compiled against. */
+  against: string[];
+  /** Says what to change in its source first. It is absent if recompiling is enough. */
+  edit?: string;
+}
+
+/** Names the candidate. */
+export interface CascadeRequest {
+  /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
+  timeoutMs?: number;
+  /** Replaces the engine's catalogs for this call. */
+  catalogs?: readonly string[];
+  /** A source model or a compiled one. */
+  source: Source;
+  /** The folder of earlier local builds, which may hold dependents and the baseline. */
+  localCatalog?: string;
+  /** The one catalog in which the baseline is looked up. It may be the local one. */
+  baselineCatalog?: string;
+  /** A catalog. If it has the candidate with the same content, nothing is checked. */
+  skipPublishedIn?: string;
+  /** Says whether the candidate keeps its ranges. The default is to follow its baseline. */
+  rangeRetention?: boolean;
+}
+
+/** Holds a verdict for each dependent. */
+export interface CascadeResult {
+  /** True if no dependent breaks and no finding is an error. */
+  passed: boolean;
+  /** True if the candidate is published already in skipPublishedIn. */
+  skipped?: boolean;
+  /** The gate's verdict on the candidate. A version that is too low does not fail the cascade. */
+  candidate: GatePackage;
+  /** Has the breaks first, then NeedsRepin, Compatible and NotInRange, each by name and version. */
+  dependents: CascadeDependent[];
+  /** Says what to publish, and how to upgrade tenants. */
+  plan: CascadePlan;
+  /** Holds the candidate's own faults, and the models that cannot be read. */
+  findings: Finding[];
+}
+
+/** Says what a candidate means for one dependent. */
+export type CascadeVerdict = "Breaks" | "NeedsRepin" | "Compatible" | "NotInRange";
 
 /** Says how catalogs on the web are reached. */
 export interface CatalogAccess {
@@ -815,6 +970,36 @@ export interface ReleaseVariablesResult {
 /** Says where ranges are resolved, which decides what they resolve to. */
 export type ResolveContext = "compile" | "import" | "blueprint";
 
+/** The lowest floors that work. It has been rehearsed. */
+export interface ResolveFix {
+  /** The whole corrected list of range ids, in install order. */
+  dependencies: string[];
+  /** Lists the entries of that list that are new or raised. */
+  floors: ResolveMove[];
+  /** True if the old entries change their order. */
+  reordered: boolean;
+  /** Lists the ranges in the seed data that must follow. */
+  seeds: ResolveMove[];
+}
+
+/** A release that must be published before any floors can work. */
+export interface ResolveMissing {
+  /** The release, with the lowest version that it can have. */
+  id: string;
+  /** Lists the versions that it must be compiled against, if it is a rebuild. */
+  against: string[];
+}
+
+/** One range that changes. */
+export interface ResolveMove {
+  /** The range id as it is. It is absent for a new entry. */
+  from?: string;
+  /** The range id as it must be. */
+  to: string;
+  /** Where the range is written. */
+  location?: Location;
+}
+
 /** Has either dependencies or a source. */
 export interface ResolveRequest {
   /** Ends the call with a TIMEOUT error after this many milliseconds. Zero means no limit. */
@@ -825,7 +1010,7 @@ export interface ResolveRequest {
   context?: ResolveContext;
   /** Lists range ids such as Basic-[2.0,3.0), or for an import exact ids such as Basic-2.0.2. */
   dependencies?: readonly string[];
-  /** A source model, a compiled model or a blueprint. */
+  /** A source model, a compiled model or a blueprint. A release may be a published blueprint. */
   source?: Source;
   /** Holds the tenant's models by name. An import checks the tenant only if this or services is given. */
   installed?: Record<string, string>;
@@ -833,6 +1018,10 @@ export interface ResolveRequest {
   services?: Record<string, string>;
   /** Resolves a compile as for a model that keeps its ranges. The default is what a source model's baseline does, and otherwise false. */
   rangeRetention?: boolean;
+  /** Writes the fix into the blueprint and its seed data. The source must be a path. */
+  apply?: boolean;
+  /** How many versions the search for a fix may try. The default is 200,000. */
+  fixBudget?: number;
 }
 
 /** What the dependencies resolve to. */
@@ -841,10 +1030,16 @@ export interface ResolveResult {
   passed: boolean;
   /** The context that was used. */
   context: ResolveContext | Unlisted;
-  /** Holds the whole closure by name; for a blueprint, the declared models. */
+  /** Holds the whole closure by name; for a blueprint, the models that it and its blueprintDependencies declare. */
   versions: Record<string, string>;
   /** Says who needs what, and what was there instead. */
   findings: Finding[];
+  /** Present if a blueprint has a fault that other floors would mend. */
+  fix?: ResolveFix;
+  /** Lists the releases that a blueprint needs before any floors can work. */
+  mustPublish?: ResolveMissing[];
+  /** Lists the files that apply changed. The rest of the result is then about the files as they are now. */
+  written?: string[];
 }
 
 /** Gives a kind of change its level. */
@@ -930,10 +1125,16 @@ export interface TenantApplyResult {
   passed: boolean;
   /** The context that was used. */
   context: ResolveContext | Unlisted;
-  /** Holds the whole closure by name; for a blueprint, the declared models. */
+  /** Holds the whole closure by name; for a blueprint, the models that it and its blueprintDependencies declare. */
   versions: Record<string, string>;
   /** Says who needs what, and what was there instead. */
   findings: Finding[];
+  /** Present if a blueprint has a fault that other floors would mend. */
+  fix?: ResolveFix;
+  /** Lists the releases that a blueprint needs before any floors can work. */
+  mustPublish?: ResolveMissing[];
+  /** Lists the files that apply changed. The rest of the result is then about the files as they are now. */
+  written?: string[];
   /** False after a dry run or a refusal, which leave the tenant as it was. */
   applied: boolean;
   /** Lists the imports, each after those that it needs. */
@@ -1217,11 +1418,16 @@ export type FindingCode =
   | "BASELINE_NOTE"
   | "BASELINE_UNREACHABLE"
   | "BASE_MODEL_UNCONFIRMED"
+  | "BLUEPRINT_NOT_INSTALLABLE"
   | "BREAKS_INSTALLED"
+  | "BROKEN_INDEX"
   | "COULD_NOT_CHECK"
   | "DECLARED_CHANGE_STALE"
+  | "DEPENDENCY_CYCLE"
   | "DUPLICATE_ELEMENT"
   | "FIRST_PUBLICATION"
+  | "FIX_BUDGET_EXHAUSTED"
+  | "FIX_PAST_SERVICES"
   | "FLOOR_NOT_INSTALLABLE"
   | "GIT_TAG_MISSING"
   | "GIT_TAG_MOVED"
@@ -1252,6 +1458,8 @@ export type FindingCode =
   | "NEEDS_LANGUAGE_2"
   | "NOT_APPLIED"
   | "NOT_CHECKED"
+  | "NOT_PLANNED"
+  | "NO_FIX"
   | "NO_IMAGE_CHECKED"
   | "NO_MATCHING_VERSION"
   | "PINS_NOTE"
@@ -1262,7 +1470,11 @@ export type FindingCode =
   | "RANGE_NOT_RETAINABLE"
   | "REFERENCE_UNBOUND"
   | "RELEASE_NOT_RECORDED"
+  | "RELEASE_UNREADABLE"
   | "RESOLVE_FAILED"
+  | "SEED_LAGS"
+  | "SEED_UNMET"
+  | "SEED_UNREADABLE"
   | "SERVICES_ASSUMED"
   | "SIBLING_CYCLE"
   | "STORE_NOT_CREATED"

@@ -2,13 +2,17 @@ package audit
 
 import (
 	"context"
+	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
 	"umwelt/core/catalog"
 	"umwelt/core/change"
+	"umwelt/core/config"
 	"umwelt/core/gate"
+	"umwelt/core/source"
 	"umwelt/core/work"
 )
 
@@ -35,7 +39,7 @@ func Tags(ctx context.Context, subject *gate.Tagged, settings string, progress w
 		parts := make([]Outcome, len(editions)-1)
 		if err == nil {
 			err = work.Each(len(parts), workers, func(i int) error {
-				waivers := func() []gate.Statement { return subject.WaiversAt(ctx, tags, editions[i+1].Version, settings) }
+				waivers := func() []gate.Statement { return waiversOf(ctx, editions[i+1].File, settings) }
 				return parts[i].follow(ctx, editions[i], editions[i+1], waivers)
 			})
 		}
@@ -55,17 +59,32 @@ func Tags(ctx context.Context, subject *gate.Tagged, settings string, progress w
 // readTagged returns neither a contract nor an error for a tag that does not have the file.
 func readTagged(ctx context.Context, subject *gate.Tagged, tags *catalog.Tags, release catalog.Release) edition {
 	e := edition{Release: release}
-	if e.contract, e.format, e.err = subject.At(ctx, tags, release.Version); e.contract != nil {
+	if e.File, e.contract, e.format, e.err = subject.At(ctx, tags, release.Version); e.contract != nil {
 		e.place = e.contract.VersionPlace()
 	}
 	return e
 }
 
+// waiversOf returns a contract's waivers as the same tag has them. If the settings cannot be read there, nothing is waived.
+func waiversOf(ctx context.Context, contract source.Source, settings string) []gate.Statement {
+	doc, err := source.Source{Files: contract.Files, Path: settings, Limits: contract.Limits}.Parse(ctx)
+	if err != nil {
+		return nil
+	}
+	file, _ := config.Read(doc.Root(), path.Dir(settings)) // a fault elsewhere in it leaves these as they are
+	for _, entry := range file.Contracts {
+		if listed := filepath.ToSlash(entry.Path); listed == contract.Path || listed == path.Dir(contract.Path) {
+			return entry.Waivers
+		}
+	}
+	return nil
+}
+
 // noReleases keeps an audit of nothing from passing.
-func noReleases(path string, tags *catalog.Tags) error {
+func noReleases(file string, tags *catalog.Tags) error {
 	hint := ""
 	if others := tags.OtherPrefixes(); len(others) > 0 {
 		hint = "; if the tags that start with " + strings.Join(others, " or ") + " are its releases, give --tag-prefix"
 	}
-	return change.Errorf(change.NotFound, nil, "no release tag such as %sv1.2.3 has %s, so there is nothing to audit%s", strings.TrimSuffix(tags.Prefix, "v"), path, hint)
+	return change.Errorf(change.NotFound, nil, "no release tag such as %sv1.2.3 has %s, so there is nothing to audit%s", strings.TrimSuffix(tags.Prefix, "v"), file, hint)
 }

@@ -1,0 +1,3 @@
+dependencies:
+  - Greenhouse-[1.0,2.0)
+entities: []
