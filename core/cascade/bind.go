@@ -65,7 +65,7 @@ func (b *binder) ownEffects(ctx context.Context) (effects, error) {
 			own.broken[id].what = strings.TrimSpace(own.broken[id].what + " " + c.Message)
 		}
 	}
-	own.spread(changed, b.Model, b.Model.AllReferences())
+	own.spread(changed, b.Model)
 	before, err := b.resolver.Hierarchy(ctx, b.Baseline)
 	if err != nil {
 		return own, err
@@ -81,12 +81,12 @@ func (b *binder) ownEffects(ctx context.Context) (effects, error) {
 }
 
 // spread marks all that a model builds from its broken elements.
-func (e effects) spread(broken []ck.ElementID, m *ck.Model, references []ck.Reference) {
+func (e effects) spread(broken []ck.ElementID, m *ck.Model) {
 	if len(broken) == 0 {
 		return
 	}
 	builders := map[ck.ElementID][]ck.ElementID{}
-	for _, reference := range references {
+	for reference := range m.References() {
 		if reference.Model == m.ID.Name && reference.Builds() {
 			builders[reference.To] = append(builders[reference.To], reference.From.ElementID)
 		}
@@ -102,10 +102,11 @@ func (e effects) spread(broken []ck.ElementID, m *ck.Model, references []ck.Refe
 
 func (b *binder) check(t *trial) {
 	own := newEffects()
-	var broken, heirs []ck.ElementID
+	var broken []ck.ElementID
+	var heirs []ck.Element
 	told := map[string]bool{}
-	for i := range t.references {
-		reference := &t.references[i]
+	for i := range t.links {
+		reference := &t.links[i]
 		if reference.Model == t.ID.Name {
 			continue
 		}
@@ -120,10 +121,10 @@ func (b *binder) check(t *trial) {
 			}
 		}
 		if reference.Derives() && b.effects[target].gained[reference.To] != nil {
-			own.gained[from], heirs = b.effects[target].gained[reference.To], append(heirs, from)
+			own.gained[from], heirs = b.effects[target].gained[reference.To], append(heirs, reference.From)
 		}
 	}
-	own.spread(broken, t.model, t.references)
+	own.spread(broken, t.model)
 	b.checkHeirs(t, own, heirs)
 	b.checkUsedMembers(t)
 	b.effects[lineOf(t.ID)] = own
@@ -155,25 +156,25 @@ func (b *binder) explain(t *trial, reference *ck.Reference, cause *breakage) str
 }
 
 // checkHeirs finds the members that collide with what their element now inherits.
-func (b *binder) checkHeirs(t *trial, own effects, heirs []ck.ElementID) {
+func (b *binder) checkHeirs(t *trial, own effects, heirs []ck.Element) {
 	if len(heirs) == 0 {
 		return
 	}
-	derived := map[ck.ElementID][]ck.ElementID{}
-	for i := range t.references {
-		if reference := &t.references[i]; reference.Model == t.ID.Name && reference.Derives() {
-			derived[reference.To] = append(derived[reference.To], reference.From.ElementID)
+	derived := map[ck.ElementID][]ck.Element{}
+	for i := range t.links {
+		if reference := &t.links[i]; reference.Model == t.ID.Name && reference.Derives() {
+			derived[reference.To] = append(derived[reference.To], reference.From)
 		}
 	}
 	for ; len(heirs) > 0; heirs = heirs[1:] {
-		heir, _ := t.model.Element(heirs[0])
-		for mine, inherited := range heir.Collisions(own.gained[heirs[0]]) {
+		heir := heirs[0]
+		for mine, inherited := range heir.Collisions(own.gained[heir.ElementID]) {
 			t.breaks(mine.Location(), fmt.Sprintf("%s declares '%s' in %s, which collides with '%s' that it would inherit from %s with %s",
 				t, mine.Name, heir, inherited.Name, inherited.Owner, b.Model.ID))
 		}
-		for _, next := range derived[heirs[0]] {
-			if own.gained[next] == nil {
-				own.gained[next], heirs = own.gained[heirs[0]], append(heirs, next)
+		for _, next := range derived[heir.ElementID] {
+			if own.gained[next.ElementID] == nil {
+				own.gained[next.ElementID], heirs = own.gained[heir.ElementID], append(heirs, next)
 			}
 		}
 	}

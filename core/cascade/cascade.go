@@ -114,10 +114,10 @@ type trial struct {
 	Dependent
 	line resolve.Line
 	// model is nil if it cannot be read, or if its verdict does not depend on its elements.
-	model      *ck.Model
-	references []ck.Reference
-	withdrawn  []version.Version
-	fault      error
+	model     *ck.Model
+	links     []ck.Reference
+	withdrawn []version.Version
+	fault     error
 }
 
 // Run judges every dependent of the candidate in the catalogs.
@@ -175,7 +175,7 @@ func (t *trial) String() string { return t.ID.String() }
 func (r *run) prepare(ctx context.Context, t *trial) error {
 	if t.withdrawn, t.fault = r.catalogs.Withdrawn(ctx, t.ID.Name); t.fault == nil && r.admits(t) {
 		if t.model, t.fault = t.line.Load(); t.model != nil {
-			t.references = t.model.AllReferences()
+			t.links = t.model.Links()
 		}
 	}
 	return ctx.Err()
@@ -240,7 +240,7 @@ func (r *run) accept(t *trial) {
 	id := r.Model.ID
 	d, _, found := dependencyOn(t.line.Header, id.Name)
 	reason := "no references into the candidate"
-	if slices.ContainsFunc(t.references, func(reference ck.Reference) bool { return reference.Model == id.Name }) {
+	if slices.ContainsFunc(t.links, func(reference ck.Reference) bool { return reference.Model == id.Name }) {
 		reason = "all references into the candidate bind"
 	}
 	t.Verdict = Compatible

@@ -136,7 +136,7 @@ func (p *planner) rebuild(ctx context.Context, ordered []line, everyNewest bool)
 
 func (p *planner) step(l line, everyNewest bool) Rebuild {
 	header := p.newest[l]
-	step := Rebuild{ID: header.ID, From: header.ID.Version}
+	step := Rebuild{ID: header.ID, From: header.ID.Version, Against: make([]version.ID, 0, len(header.Pins))}
 	var widened []string
 	for _, need := range header.Needs() {
 		target := p.target(need, everyNewest)

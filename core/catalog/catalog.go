@@ -6,6 +6,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -29,7 +30,7 @@ type Catalog interface {
 	Name() string
 	// Names lists everything that has a release.
 	Names(ctx context.Context) ([]string, error)
-	// Releases lists the releases of one name, in no particular order.
+	// Releases lists the releases of one name, in no particular order. The caller may not change the list.
 	Releases(ctx context.Context, name string) ([]Release, error)
 }
 
@@ -100,6 +101,9 @@ func IsURL(location string) bool { return strings.Contains(location, "://") }
 
 // collect reads from several places side by side, and joins the answers in order.
 func collect[Place, T any](places []Place, workers int, read func(Place) ([]T, error)) ([]T, error) {
+	if len(places) == 1 {
+		return read(places[0])
+	}
 	answers := make([][]T, len(places))
 	err := work.Each(len(places), workers, func(i int) (err error) {
 		answers[i], err = read(places[i])
@@ -133,10 +137,21 @@ func (s Set) Releases(ctx context.Context, name string) ([]Release, error) {
 	return inOrder(all), err
 }
 
-// inOrder sorts releases, and keeps the first of each version.
+// inOrder returns a sorted copy of the releases, and keeps the first of each version.
 func inOrder(all []Release) []Release {
-	slices.SortStableFunc(all, func(a, b Release) int { return a.Version.Compare(b.Version) })
-	return slices.CompactFunc(all, func(a, b Release) bool { return a.Version == b.Version })
+	// A release is large, so the sort moves positions.
+	positions := make([]int, len(all))
+	for i := range positions {
+		positions[i] = i
+	}
+	slices.SortFunc(positions, func(a, b int) int { return cmp.Or(all[a].Version.Compare(all[b].Version), a-b) })
+	sorted := slices.Grow([]Release(nil), len(all))
+	for turn, i := range positions {
+		if turn == 0 || all[i].Version != all[positions[turn-1]].Version {
+			sorted = append(sorted, all[i])
+		}
+	}
+	return sorted
 }
 
 // NewestOfEachMajor thins out sorted releases.

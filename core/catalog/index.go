@@ -22,8 +22,10 @@ import (
 // Index lists all files of the publication's name, which completes the work of a
 // publisher that was killed. It leaves an index alone that lacks nothing.
 func (w *Writer) Index(ctx context.Context, p Publication) error {
-	folder := nameFolder(w.top, p.Name)
-	releases, err := w.tree.listedReleases(ctx, folder, p.Name)
+	shelf := w.tree.shelf(w.top, p.Name)
+	defer shelf.held.Close()
+	files, err := shelf.files(ctx)
+	folder, releases := shelf.folder, shelf.addUnlisted(nil, files)
 	if err != nil || releases == nil {
 		return err
 	}
@@ -71,7 +73,7 @@ func nullIfEmpty(text string) any {
 // extend adds the entries that an index lacks, and keeps all that it has. An
 // entry's first member identifies it.
 func (w *Writer) extend(ctx context.Context, file string, header object, list string, wanted []object, now string) error {
-	old, err := w.tree.index(ctx, file, list, false)
+	old, err := readIndex(ctx, w.tree.root, file, list, false)
 	if err != nil {
 		return err
 	}

@@ -3,8 +3,6 @@ package catalog
 import (
 	"path"
 	"strings"
-
-	"umwelt/core/version"
 )
 
 // The folders of a catalog. One major of a model may span both of its trees, and older engines read only v2.
@@ -38,7 +36,7 @@ var (
 	}
 	blueprints = layout{
 		tops: []string{blueprintTree}, list: "blueprints", nameKey: "blueprintName", pathKey: "directoryPath",
-		prefix: func(name string) string { return name + "-" }, suffix: "/", manifest: blueprintManifest,
+		prefix: func(name string) string { return name + "-" }, manifest: blueprintManifest,
 	}
 )
 
@@ -50,17 +48,6 @@ func (t *tree) layout() *layout {
 }
 
 func nameFolder(top, name string) string { return path.Join(top, strings.ToLower(name[:1]), name) }
-
-// numbered reads the version in the name of an entry.
-func (l *layout) numbered(entry, prefix string) (version.Version, bool) {
-	number, hasPrefix := strings.CutPrefix(entry, prefix)
-	number, hasSuffix := strings.CutSuffix(number, l.suffix)
-	if !hasPrefix || !hasSuffix {
-		return version.Version{}, false
-	}
-	v, err := version.ParseRelease(number)
-	return v, err == nil
-}
 
 // Blueprints returns the same catalogs as catalogs of blueprints. A release's file is its manifest.
 func (s Set) Blueprints() (shelves Set) {

@@ -35,5 +35,5 @@ func (m *Memory) Names(context.Context) ([]string, error) {
 
 // Releases lists what was added under one name.
 func (m *Memory) Releases(_ context.Context, name string) ([]Release, error) {
-	return slices.Clone(m.releases[name]), nil
+	return m.releases[name], nil
 }

@@ -31,7 +31,7 @@ type Fault struct {
 }
 
 type surveyedTop struct {
-	*tree
+	tree *tree
 	top
 	// indexed is false for a tree that has only files, as one of local builds does.
 	indexed bool
@@ -86,25 +86,30 @@ func indexFault(err error) Fault {
 	return Fault{Finding: change.Failf(BrokenIndex, failure.Location, "an index cannot be read: %s", failure.Cause())}
 }
 
-// Releases lists what can be found of one name, lowest first, and what is wrong with its indexes.
-func (s *Survey) Releases(ctx context.Context, name string) ([]Release, []Fault) {
+// Visit hands over what can be found of one name, lowest first, and what is wrong with its indexes.
+// The releases are cheapest to read before visit returns.
+func (s *Survey) Visit(ctx context.Context, name string, visit func([]Release, []Fault) error) error {
 	var all []Release
 	var faults []Fault
 	for _, top := range s.tops {
-		n := nameSurvey{surveyedTop: top, name: name, indexes: map[version.Version]bool{}}
+		n := nameSurvey{shelf: top.tree.shelf(top.folder, name), in: top, listed: map[version.Version]bool{}}
+		defer n.held.Close()
 		n.run(ctx)
 		all, faults = append(all, n.releases...), append(faults, n.faults...)
 	}
-	return inOrder(all), faults
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return visit(inOrder(all), faults)
 }
 
 // nameSurvey is the survey of one name in one tree.
 type nameSurvey struct {
-	surveyedTop
-	name string
-	// files holds the releases in the name's folders, and indexes the versions that an index lists.
-	files    []Release
-	indexes  map[version.Version]bool
+	*shelf
+	in surveyedTop
+	// present holds the paths of the files in the name's folders, and listed the versions that an index lists.
+	present  map[string]bool
+	listed   map[version.Version]bool
 	releases []Release
 	faults   []Fault
 	// partial is set if an index could not be read, so that an unlisted file proves nothing.
@@ -125,41 +130,40 @@ func (n *nameSurvey) succeeded(err error) bool {
 }
 
 func (n *nameSurvey) run(ctx context.Context) {
-	folder := nameFolder(n.folder, n.name)
-	var err error
-	n.files, err = n.listedReleases(ctx, folder, n.name)
-	if n.succeeded(err); n.files == nil && !n.listed[n.name] {
+	files, err := n.files(ctx)
+	inTopIndex := n.in.listed[n.name]
+	if n.succeeded(err); files == nil && !inTopIndex {
 		return
 	}
-	index, err := n.tree.index(ctx, path.Join(folder, indexFile), "majorVersions", n.listed[n.name])
+	n.present = make(map[string]bool, len(files))
+	for _, file := range files {
+		n.present[file.path] = true
+	}
+	index, err := readIndex(ctx, n.root, path.Join(n.folder, indexFile), "majorVersions", inTopIndex)
 	n.succeeded(err)
 	for line := range index.Get("majorVersions").Items() {
-		major, err := n.tree.index(ctx, line.Get("catalogPath").Text(), "versions", true)
+		major, err := readIndex(ctx, n.root, line.Get("catalogPath").Text(), "versions", true)
 		if n.succeeded(err) {
 			n.checkMajor(ctx, major)
 		}
 	}
-	for _, file := range n.files {
+	n.releases = n.addUnlisted(n.releases, files)
+	n.dropWithdrawn(ctx)
+	for _, release := range n.releases {
 		switch {
-		case !n.indexed || n.partial:
-		case !n.indexes[file.Version]:
-			n.failf(file.Version, index, "is in no index, so it cannot be found on the web: %s", file.File.Name())
-		case !n.listed[n.name] && n.top.index.Exists():
-			n.failf(file.Version, n.top.index, "has a name that the top index lacks")
+		case !n.in.indexed || n.partial:
+		case !n.listed[release.Version]:
+			n.failf(release.Version, index, "is in no index, so it cannot be found on the web: %s", release.File.Name())
+		case !inTopIndex && n.in.index.Exists():
+			n.failf(release.Version, n.in.index, "has a name that the top index lacks")
 		}
 	}
-	n.releases = append(n.releases, n.files...)
-	n.checkWithdrawn(ctx)
 }
 
 func (n *nameSurvey) checkMajor(ctx context.Context, index document.Node) {
-	present := make(map[string]bool, len(n.files))
-	for _, file := range n.files {
-		present[file.File.Path] = true
-	}
 	var highest version.Version
 	for entry := range index.Get("versions").Items() {
-		release, err := n.indexedRelease(entry, n.name)
+		release, err := n.indexedRelease(entry)
 		if !n.succeeded(err) {
 			continue
 		}
@@ -167,14 +171,14 @@ func (n *nameSurvey) checkMajor(ctx context.Context, index document.Node) {
 		if highest.IsZero() || highest.Less(v) {
 			highest = v
 		}
-		if n.indexes[v] {
+		if n.listed[v] {
 			n.failf(v, entry, "is listed twice")
-		} else if n.site == nil && !present[release.File.Path] && isMissing(ctx, release) {
+		} else if n.site == nil && !n.present[release.File.Path] && isMissing(ctx, release) {
 			n.failf(v, entry, "is listed, but %s is missing", release.File.Name())
 		} else {
 			n.releases = append(n.releases, release)
 		}
-		n.indexes[v] = true
+		n.listed[v] = true
 	}
 	latest := index.Get("latestVersion")
 	if v, _ := version.ParseRelease(latest.Text()); latest.Exists() && !highest.IsZero() && v != highest {
@@ -188,11 +192,11 @@ func isMissing(ctx context.Context, release Release) bool {
 	return change.HasCode(err, change.NotFound)
 }
 
-func (n *nameSurvey) checkWithdrawn(ctx context.Context) {
-	withdrawn, err := n.withdrawnIn(ctx, n.top, n.name)
+func (n *nameSurvey) dropWithdrawn(ctx context.Context) {
+	withdrawn, err := n.withdrawnIn(ctx, n.in.top, n.name)
 	n.succeeded(err)
 	for _, v := range withdrawn {
-		if n.indexes[v] {
+		if n.listed[v] {
 			n.failf(v, document.Node{}, "was withdrawn, but is still listed")
 		}
 		n.releases = slices.DeleteFunc(n.releases, func(r Release) bool { return r.Version == v })

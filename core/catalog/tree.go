@@ -33,6 +33,8 @@ type tree struct {
 	tops     []top
 	// listings holds a func() ([]Release, error) for each name.
 	listings sync.Map
+	// nothingWithdrawn holds the folders that were listed, and have no list of withdrawn numbers.
+	nothingWithdrawn sync.Map
 }
 
 // top is one of the trees that the catalog has.
@@ -86,7 +88,7 @@ func (t *tree) readTops(ctx context.Context) ([]top, error) {
 	l := t.layout()
 	tops, err := collect(l.tops, t.workers(), func(folder string) ([]top, error) {
 		found := top{folder: folder, listed: map[string]bool{}}
-		found.index, found.fault = t.index(ctx, path.Join(folder, indexFile), l.list, false)
+		found.index, found.fault = readIndex(ctx, t.root, path.Join(folder, indexFile), l.list, false)
 		if found.fault == nil && !found.index.Exists() && !t.hasFolder(ctx, folder) {
 			return nil, nil
 		}
@@ -98,7 +100,7 @@ func (t *tree) readTops(ctx context.Context) ([]top, error) {
 	if err != nil || tops != nil || t.site == nil || t.ofBlueprints {
 		return tops, err
 	}
-	if index, _ := t.index(ctx, path.Join(blueprintTree, indexFile), blueprints.list, false); index.Exists() {
+	if index, _ := readIndex(ctx, t.root, path.Join(blueprintTree, indexFile), blueprints.list, false); index.Exists() {
 		return nil, nil
 	}
 	return nil, fmt.Errorf("it has no %s/%s: check the URL and, for a private catalog, the token", treeV2, indexFile)
@@ -131,21 +133,33 @@ func (t *tree) Names(ctx context.Context) ([]string, error) {
 
 func (t *tree) namesIn(ctx context.Context, top top) ([]string, error) {
 	names := slices.Collect(maps.Keys(top.listed))
-	folders, err := t.grandchildren(ctx, top.folder)
-	for _, folder := range folders {
-		if strings.HasSuffix(folder, "/") {
-			names = append(names, path.Base(folder))
+	initials, err := t.subfolders(ctx, top.folder)
+	if err != nil {
+		return nil, err
+	}
+	found, err := collect(initials, 1, func(initial string) ([]string, error) { return t.subfolders(ctx, top.folder+"/"+initial) })
+	return slices.DeleteFunc(append(names, found...), func(name string) bool { return !version.ValidName(name) }), err
+}
+
+// subfolders lists the folders in one, which may be absent.
+func (t *tree) subfolders(ctx context.Context, folder string) (names []string, _ error) {
+	entries, err := t.root.Files.List(ctx, folder)
+	if err != nil && !change.HasCode(err, change.NotFound) {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if name, isFolder := strings.CutSuffix(entry, "/"); isFolder {
+			names = append(names, name)
 		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return !version.ValidName(name) }), err
+	return names, nil
 }
 
 func (t *tree) Releases(ctx context.Context, name string) ([]Release, error) {
 	listing, _ := t.listings.LoadOrStore(name, sync.OnceValues(func() ([]Release, error) {
 		return eachTop(ctx, t, func(top top) ([]Release, error) { return t.releasesIn(ctx, top, name) })
 	}))
-	releases, err := listing.(func() ([]Release, error))()
-	return slices.Clone(releases), err
+	return listing.(func() ([]Release, error))()
 }
 
 func (t *tree) Withdrawn(ctx context.Context, name string) ([]version.Version, error) {
@@ -153,7 +167,11 @@ func (t *tree) Withdrawn(ctx context.Context, name string) ([]version.Version, e
 }
 
 func (t *tree) withdrawnIn(ctx context.Context, top top, name string) (numbers []version.Version, _ error) {
-	index, err := t.index(ctx, path.Join(nameFolder(top.folder, name), "withdrawn.json"), "withdrawn", false)
+	folder := nameFolder(top.folder, name)
+	if _, known := t.nothingWithdrawn.Load(folder); known {
+		return nil, nil
+	}
+	index, err := readIndex(ctx, t.root, path.Join(folder, withdrawnFile), "withdrawn", false)
 	for entry := range index.Get("withdrawn").Items() {
 		v, err := versionOf(entry)
 		if err != nil {

@@ -20,8 +20,8 @@ func (s Set) UsualPlaces(id version.ID) (places []Release) {
 	}
 	for _, top := range models.tops {
 		file := fmt.Sprintf("%s/%d/ck-%s-%s.json", nameFolder(top, id.Name), id.Version.Major(), strings.ToLower(id.Name), id.Version)
-		if release, err := first.release(id, file); err == nil {
-			places = append(places, release)
+		if located, err := first.root.Join(file); err == nil {
+			places = append(places, Release{ID: id, Catalog: first, File: located})
 		}
 	}
 	return places

@@ -86,7 +86,13 @@ func Catalogs(ctx context.Context, catalogs catalog.Set, services resolve.Versio
 	step := progress.Counting(len(parts))
 	err = work.Each(len(parts), catalogs.Readers(runtime.GOMAXPROCS(0)), func(i int) error {
 		defer step()
-		return parts[i].auditModel(ctx, survey, survey.Names[i], graph)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return survey.Visit(ctx, survey.Names[i], func(releases []catalog.Release, faults []catalog.Fault) error {
+			parts[i].addFaults(faults)
+			return parts[i].auditModel(ctx, releases, graph)
+		})
 	})
 	if err == nil {
 		err = graph.check(ctx, parts)
@@ -101,12 +107,7 @@ func Catalogs(ctx context.Context, catalogs catalog.Set, services resolve.Versio
 	return all, err
 }
 
-func (o *Outcome) auditModel(ctx context.Context, survey *catalog.Survey, name string, graph *pinGraph) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	releases, faults := survey.Releases(ctx, name)
-	o.addFaults(faults)
+func (o *Outcome) auditModel(ctx context.Context, releases []catalog.Release, graph *pinGraph) error {
 	var previous edition
 	for _, release := range releases {
 		model, err := readModel(ctx, release, graph)

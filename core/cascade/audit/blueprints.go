@@ -32,16 +32,17 @@ func (o *Outcome) auditBlueprints(ctx context.Context, catalogs catalog.Set, giv
 	}
 	parts := make([]Outcome, len(survey.Names))
 	err = work.Each(len(parts), catalogs.Readers(runtime.GOMAXPROCS(0)), func(i int) error {
-		releases, faults := survey.Releases(ctx, survey.Names[i])
-		parts[i].addFaults(faults)
-		// A resolver keeps the models that it has read, and one blueprint's versions share most of them.
-		resolver := resolve.New(catalogs)
-		for _, release := range releases {
-			if err := parts[i].auditBlueprint(ctx, resolver, release, services); err != nil {
-				return err
+		return survey.Visit(ctx, survey.Names[i], func(releases []catalog.Release, faults []catalog.Fault) error {
+			parts[i].addFaults(faults)
+			// A resolver keeps the models that it has read, and one blueprint's versions share most of them.
+			resolver := resolve.New(catalogs)
+			for _, release := range releases {
+				if err := parts[i].auditBlueprint(ctx, resolver, release, services); err != nil {
+					return err
+				}
 			}
-		}
-		return ctx.Err()
+			return nil
+		})
 	})
 	for _, part := range parts {
 		o.Add(part)

@@ -9,13 +9,18 @@ import (
 // Label names the kind in a message: "association role".
 func (id ElementID) Label() string { return definitionList(kind(id.Kind)).shape.label }
 
-// AllReferences lists what [Model.References] yields.
-func (m *Model) AllReferences() []Reference {
-	var all []Reference
+// Links lists the references into other models, and those to a base. They are few beside all of [Model.References].
+func (m *Model) Links() (links []Reference) {
+	var buffer []Reference
 	for e := range m.Elements() {
-		all = e.appendReferences(all, e.shape(), e.node, false)
+		buffer = e.appendReferences(buffer[:0], e.shape(), e.node, false)
+		for i := range buffer {
+			if buffer[i].Model != m.ID.Name || buffer[i].Derives() {
+				links = append(links, buffer[i])
+			}
+		}
 	}
-	return all
+	return links
 }
 
 // Text returns the reference as it is written.
@@ -50,9 +55,12 @@ func (h *Hierarchy) Gained(e Element, before *Hierarchy, old Element) (gained []
 // it cannot stand beside: by name in any case, by definition, or by method id.
 func (e Element) Collisions(inherited []Member) iter.Seq2[Member, Member] {
 	return func(yield func(mine, theirs Member) bool) {
-		for _, mine := range slices.Concat(e.Attributes(), e.Methods()) {
-			if i := slices.IndexFunc(inherited, mine.collidesWith); i >= 0 && !yield(mine, inherited[i]) {
-				return
+		for _, by := range []*lookup{&byName, &byMethodID} {
+			for item := range e.node.Get(by.list).Items() {
+				mine := Member{e, by.key(e.Model, item), item}
+				if i := slices.IndexFunc(inherited, mine.collidesWith); i >= 0 && !yield(mine, inherited[i]) {
+					return
+				}
 			}
 		}
 	}
