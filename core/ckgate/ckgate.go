@@ -74,30 +74,34 @@ func (r *Run) Model(file source.Source, root document.Node, options Options) *Mo
 
 // InDependencyOrder puts each model behind the others that it depends on, and otherwise keeps the order.
 func InDependencyOrder(subjects []gate.Subject) []gate.Subject {
-	named := map[string][]gate.Subject{}
-	for _, subject := range subjects {
+	models, positions := make([]*Model, len(subjects)), make([]int, len(subjects))
+	named := map[string][]int{}
+	for i, subject := range subjects {
+		positions[i], models[i] = i, &Model{} // any other subject needs nothing
 		if m, isModel := subject.(*Model); isModel {
-			named[m.name] = append(named[m.name], m)
+			models[i], named[m.name] = m, append(named[m.name], i)
 		}
 	}
-	ordered, cycles := resolve.InOrder(subjects, func(subject gate.Subject) (siblings []gate.Subject) {
-		if m, isModel := subject.(*Model); isModel {
-			for _, need := range m.needs {
-				if need.Name != m.name { // the compiler reports that
-					siblings = append(siblings, named[need.Name]...)
-				}
+	order, cycles := resolve.InOrder(positions, func(i int) (siblings []int) {
+		for _, need := range models[i].needs {
+			if need.Name != models[i].name { // the compiler reports that
+				siblings = append(siblings, named[need.Name]...)
 			}
 		}
 		return siblings
 	})
 	for _, cycle := range cycles {
 		var names []string
-		for _, subject := range cycle {
-			names = append(names, subject.(*Model).name)
+		for _, i := range cycle {
+			names = append(names, models[i].name)
 		}
-		for _, subject := range cycle {
-			subject.(*Model).cycle = resolve.Circle(names)
+		for _, i := range cycle {
+			models[i].cycle = resolve.Circle(names)
 		}
+	}
+	ordered := make([]gate.Subject, len(order))
+	for turn, i := range order {
+		ordered[turn] = subjects[i]
 	}
 	return ordered
 }

@@ -82,7 +82,7 @@ func (run *gateRun) subject(ctx context.Context, path string) (gate.Subject, err
 		return err
 	})
 	if err != nil {
-		return &gate.Unreadable{File: opened, Err: err}, nil //nolint:nilerr // the other paths are still checked
+		return gate.Unreadable{File: opened, Err: err}, nil //nolint:nilerr // the other paths are still checked
 	}
 	own := run.settingsOf(ctx, settings, file.Name())
 	if name := cmp.Or(run.request.Format, own.Format); name == format.CK || name == "" && recognise(file.root) == &ck.Format {
