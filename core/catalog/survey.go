@@ -171,11 +171,12 @@ func (n *nameSurvey) checkMajor(ctx context.Context, index document.Node) {
 		if highest.IsZero() || highest.Less(v) {
 			highest = v
 		}
-		if n.listed[v] {
+		switch {
+		case n.listed[v]:
 			n.failf(v, entry, "is listed twice")
-		} else if n.site == nil && !n.present[release.File.Path] && isMissing(ctx, release) {
+		case n.site == nil && !n.present[release.File.Path] && isMissing(ctx, release):
 			n.failf(v, entry, "is listed, but %s is missing", release.File.Name())
-		} else {
+		default:
 			n.releases = append(n.releases, release)
 		}
 		n.listed[v] = true

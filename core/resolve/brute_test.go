@@ -127,10 +127,10 @@ func (w *world) anyFix(most, except tenant, chosen tenant, list []span, m int) b
 	for v := declared.low; v <= min(declared.high, most[m]); v++ {
 		next := list
 		if chosen[m] = v; v > 0 {
-			next = append(list, span{m, v, declared.high})
+			next = append(next, span{m, v, declared.high})
 		}
 		// A floor that is raised or added must name a real version.
-		if real := v == declared.low || w.published[m][v] || w.services[m] == v; real && w.anyFix(most, except, chosen, next, m+1) {
+		if exists := v == declared.low || w.published[m][v] || w.services[m] == v; exists && w.anyFix(most, except, chosen, next, m+1) {
 			return true
 		}
 	}
