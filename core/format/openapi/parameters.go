@@ -141,6 +141,9 @@ func (x *exchange) parameter(was, is parameter, flow compare.Flow) {
 	if is.node == x.is.node {
 		name += " " + is.label()
 	}
+	if is.identity.in == "path" && was.name != is.name && strings.Contains(x.is.path, "{"+was.name+"}") && strings.Contains(x.was.path, "{"+is.name+"}") {
+		x.RecordChange(&parameterRemoved, kind, name, "position", "has taken the place of '"+was.name+"' in the path", was.node, is.node, x.affects)
+	}
 	at := func(key string) (before, after document.Node) {
 		return cmp.Or(was.node.Get(key), was.node), cmp.Or(is.node.Get(key), is.node)
 	}

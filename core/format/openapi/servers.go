@@ -2,7 +2,6 @@ package openapi
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -27,16 +26,12 @@ func (a address) String() string {
 
 // serves reports whether a client of the other address can use this one.
 func (a address) serves(other address) bool {
-	return fits(a.path, other.path) && (other.host == "" || fits(a.host, other.host)) && (other.scheme == "" || a.scheme == "" || fits(a.scheme, other.scheme))
+	return a.path == other.path && (other.host == "" || a.host == other.host) && (other.scheme == "" || a.scheme == "" || a.scheme == other.scheme)
 }
 
-// anyText stands for a server variable that has no enum.
+// anyText stands for a server variable that has no enum. It promises no particular
+// URL, so it does not make up for a default that has changed.
 const anyText = "{any}"
-
-func fits(pattern, text string) bool {
-	matches, _ := path.Match(strings.ReplaceAll(pattern, anyText, "*"), text)
-	return pattern == text || matches
-}
 
 func parseAddress(url string, place document.Node) address {
 	a := address{place: place, path: url}
