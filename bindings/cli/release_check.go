@@ -22,7 +22,8 @@ func releaseCheck(a *app) *cobra.Command {
 section describes. Print the one next version that they require, the image tags
 and the steps of the upgrade.
 
-Without a VERSION, the commit's tag counts, or else the version of the lockstep files.`,
+Without a VERSION, the commit's tag counts, or else the version of the lockstep files
+or the OpenAPI contracts.`,
 		Example: `  umwelt release check v1.4.2
   umwelt release check --base origin/main --output github`,
 		Args: needs(0, 1),

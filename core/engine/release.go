@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 
 	"umwelt/core/catalog"
@@ -120,6 +121,28 @@ func (run *releaseRun) confined(path string) (source.Source, error) {
 		return parent, err
 	}
 	return parent.Join(filepath.Base(path))
+}
+
+// settingsFile returns umwelt.yaml, which need not exist, by its path in the repository.
+func (run *releaseRun) settingsFile() (source.Source, error) {
+	return run.confined(cmp.Or(run.request.Config, filepath.Join(run.home, "umwelt.yaml")))
+}
+
+// fromTop returns paths, which need not exist, as they are from the top of their repository.
+func (run *releaseRun) fromTop(paths []string) (rooted []string, _ error) {
+	for _, path := range paths {
+		file, err := run.confined(path)
+		if err != nil {
+			return nil, err
+		}
+		rooted = append(rooted, file.Path)
+	}
+	return rooted, nil
+}
+
+func (run *releaseRun) has(name string) bool {
+	_, err := os.Lstat(filepath.Join(run.home, name))
+	return err == nil
 }
 
 // files opens the paths of a payload or, if it has none, those of umwelt.yaml.

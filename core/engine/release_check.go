@@ -3,8 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"umwelt/core/change"
@@ -26,7 +24,7 @@ type ReleaseCheckRequest struct {
 	Product
 	Push
 	CatalogChoice
-	// Version is the version to be released. The default is the commit's tag, or else the version of the lockstep files.
+	// Version is the version to be released. The default is the commit's tag, or else the version of the lockstep files or the OpenAPI contracts.
 	Version string `json:"version,omitzero"`
 	// Base is a git revision that the migrations are compared with too, such as a pull request's base.
 	Base string `json:"base,omitzero"`
@@ -108,6 +106,9 @@ func (c *releaseCheck) check(ctx context.Context) error {
 func (c *releaseCheck) settleVersion(ctx context.Context, history release.History) error {
 	if c.version = cmp.Or(c.version, history.OfHead()); c.version.IsZero() {
 		files, err := c.lockstepFiles(nil)
+		if err == nil && len(files) == 0 {
+			files, err = c.openAPIDocuments(ctx)
+		}
 		carried, cause := lockstep.Check(ctx, files, c.version)
 		if c.version = carried.Version; c.version.IsZero() {
 			return cmp.Or(err, cause, change.Errorf(change.InvalidRequest, nil, "name the version to check: the commit has no release tag, and umwelt.yaml lists no file that carries one"))
@@ -118,13 +119,8 @@ func (c *releaseCheck) settleVersion(ctx context.Context, history release.Histor
 	return err
 }
 
-func (c *releaseCheck) has(name string) bool {
-	_, err := os.Lstat(filepath.Join(c.home, name))
-	return err == nil
-}
-
 func (c *releaseCheck) hasMigrations() bool {
-	return len(c.settings.Release.Migrations) > 0 || c.has("migrations")
+	return len(c.settings.Release.Migrations) > 0 || c.has(release.DefaultMigrations)
 }
 
 func (c *releaseCheck) checkMigrations(ctx context.Context) ([]change.Finding, error) {

@@ -1,12 +1,19 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"path"
+	"path/filepath"
+	"slices"
 
 	"umwelt/core/catalog"
 	"umwelt/core/change"
 	"umwelt/core/ckgate"
+	"umwelt/core/document"
 	"umwelt/core/gate"
+	"umwelt/core/release"
 	"umwelt/core/release/lockstep"
 	"umwelt/core/source"
 )
@@ -27,7 +34,7 @@ func (c *releaseCheck) checkContracts(ctx context.Context) (findings []change.Fi
 			return nil, err
 		}
 	}
-	if err := c.gateVariables(ctx); err != nil {
+	if err := cmp.Or(c.gateList(ctx), c.gateVariables(ctx)); err != nil {
 		return nil, err
 	}
 	for _, p := range c.result.Packages {
@@ -52,7 +59,7 @@ func (c *releaseCheck) gateContract(ctx context.Context, subject gate.Subject) e
 			history, err := c.history(ctx, c.home)
 			return history.Tags, err
 		}
-		if tagged.Root.Get("openapi").Exists() || tagged.Root.Get("swagger").Exists() {
+		if isOpenAPI(tagged.Root) {
 			c.documents = append(c.documents, lockstep.File{Source: tagged.File, Root: tagged.Root})
 		}
 	}
@@ -63,15 +70,70 @@ func (c *releaseCheck) gateContract(ctx context.Context, subject gate.Subject) e
 	return err
 }
 
-func (c *releaseCheck) gateVariables(ctx context.Context) error {
-	if len(c.settings.Release.Variables) == 0 && !c.has(".env.example") {
-		return nil
+func isOpenAPI(root document.Node) bool {
+	return root.Get("openapi").Exists() || root.Get("swagger").Exists()
+}
+
+// openAPIDocuments returns the contracts that carry the product's version, before any is gated.
+func (c *releaseCheck) openAPIDocuments(ctx context.Context) (documents []lockstep.File, _ error) {
+	for _, contract := range c.settings.Contracts {
+		file, err := c.file(contract.Path, false)
+		if err != nil {
+			return nil, err
+		}
+		if file.Folder || contract.TagPrefix != c.settings.TagPrefix {
+			continue
+		}
+		doc, err := file.Parse(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if isOpenAPI(doc.Root()) {
+			documents = append(documents, lockstep.File{Source: file, Root: doc.Root()})
+		}
 	}
-	verdict, err := c.variablesOfRelease(ctx, ReleaseVariablesRequest{})
+	return documents, nil
+}
+
+// gateList adds a verdict only if a contract has left the list.
+func (c *releaseCheck) gateList(ctx context.Context) error {
+	list, err := c.list(ctx)
 	if err != nil {
 		return c.gateContract(ctx, c.unreadable(c.request.Config, err))
 	}
-	c.result.Packages, c.own = append(c.result.Packages, verdict), append(c.own, verdict)
+	verdict, err := gate.Check(ctx, list, gate.Options{})
+	if len(verdict.Changes) > 0 || slices.ContainsFunc(verdict.Findings, func(f change.Finding) bool { return f.Code != gate.Downgrade && f.Code != gate.NeedlessMajor }) {
+		c.result.Packages, c.own = append(c.result.Packages, verdict), append(c.own, verdict)
+	}
+	return err
+}
+
+func (c *releaseCheck) list(ctx context.Context) (list release.Contracts, err error) {
+	list.Version = c.version
+	list.Waivers = slices.DeleteFunc(slices.Clone(c.settings.Release.Statements.Waivers), func(w gate.Statement) bool { return !release.WaivesContract(w) })
+	if list.Settings, err = c.settingsFile(); err != nil {
+		return list, err
+	}
+	fromTop := func(file string) string {
+		below, _ := filepath.Rel(c.home, file) // the settings have joined the two
+		return path.Join(path.Dir(list.Settings.Path), filepath.ToSlash(below))
+	}
+	for _, contract := range c.settings.Contracts {
+		list.Listed, list.Former = append(list.Listed, fromTop(contract.Path)), append(list.Former, fromTop(cmp.Or(contract.FormerPath, contract.Path)))
+	}
+	list.History, err = c.history(ctx, c.home)
+	return list, err
+}
+
+func (c *releaseCheck) gateVariables(ctx context.Context) error {
+	verdict, err := c.variablesOfRelease(ctx, ReleaseVariablesRequest{})
+	switch {
+	case errors.Is(err, errNoVariables):
+	case err != nil:
+		return c.gateContract(ctx, c.unreadable(c.request.Config, err))
+	default:
+		c.result.Packages, c.own = append(c.result.Packages, verdict), append(c.own, verdict)
+	}
 	return nil
 }
 

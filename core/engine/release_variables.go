@@ -18,13 +18,13 @@ import (
 var _ = declare("release.variables", "Lists the changes to the configuration variables, and the version that they require.", (*Engine).ReleaseVariables)
 
 // variableRules puts the rules beside those of the formats. No document is recognised as this.
-var variableRules = format.Format{Name: "variables", Rules: variables.Rules}
+var variableRules = format.Format{Name: "variables", Rules: func() []change.Rule { return append(variables.Rules(), release.Rules()...) }}
 
 // ReleaseVariablesRequest names either files to compare with the last release, or an old and a new file.
 type ReleaseVariablesRequest struct {
 	Deadline
 	Product
-	// Files are Compose files and files like .env.example, in a git work tree. The default is .env.example.
+	// Files are Compose files and files like .env.example, in a git work tree. The default is .env.example and the Compose files of umwelt.yaml.
 	Files []string `json:"files,omitzero"`
 	// Version is the version to be released, which must cover the changes. The default is the commit's tag, if it has one.
 	Version string `json:"version,omitzero"`
@@ -60,17 +60,35 @@ func (e *Engine) ReleaseVariables(ctx context.Context, r ReleaseVariablesRequest
 	})
 }
 
+var errNoVariables = change.Errorf(change.NotFound, nil, "there is no .env.example; name the files that define the variables, or list them under release.variables in umwelt.yaml")
+
 func (run *releaseRun) variablesOfRelease(ctx context.Context, r ReleaseVariablesRequest) (none gate.Package, err error) {
-	paths := orElse(r.Files, orElse(run.settings.Release.Variables, []string{filepath.Join(run.home, ".env.example")}))
 	subject := variables.Subject{Version: run.version, Settings: run.settings.Release.Statements}
-	if subject.Files, err = run.files(nil, paths); err != nil {
+	subject.Settings.Waivers = slices.DeleteFunc(slices.Clone(subject.Settings.Waivers), release.WaivesContract)
+	home := run.home
+	if len(r.Files) > 0 {
+		home = r.Files[0]
+	} else if subject.Config, err = run.settingsFile(); err != nil {
 		return none, err
 	}
-	if subject.History, err = run.history(ctx, paths[0]); err != nil {
+	if subject.Files, err = run.files(nil, orElse(r.Files, orElse(run.settings.Release.Variables, run.defaultVariableFiles()))); err != nil {
+		return none, err
+	}
+	if subject.History, err = run.history(ctx, home); err != nil {
 		return none, err
 	}
 	verdict, err := gate.Check(ctx, subject, gate.Options{})
+	if err == nil && len(subject.Files)+len(verdict.Changes) == 0 && !verdict.Undecided() {
+		return none, errNoVariables
+	}
 	return withoutVersionCheck(verdict), err
+}
+
+func (run *releaseRun) defaultVariableFiles() (paths []string) {
+	if run.has(release.DefaultVariables) {
+		paths = append(paths, filepath.Join(run.home, release.DefaultVariables))
+	}
+	return append(paths, slices.Concat(run.settings.Release.Compose...)...)
 }
 
 func (run *releaseRun) variablesOfPair(ctx context.Context, r ReleaseVariablesRequest) (none gate.Package, err error) {

@@ -79,3 +79,13 @@ func (h History) IsOwn(baseline Shipped, v version.Version) bool {
 func (h History) Before(later Shipped) Shipped {
 	return h.highest(func(s Shipped) bool { return s.Version.Less(later.Version) })
 }
+
+// Baselines returns the baseline of a version and, if that is the commit's own release, the one before it.
+func (h History) Baselines(ctx context.Context, v version.Version) ([]Shipped, error) {
+	baseline, err := h.Baseline(ctx, v)
+	all := []Shipped{baseline}
+	if h.IsOwn(baseline, v) {
+		all = append(all, h.Before(baseline))
+	}
+	return slices.DeleteFunc(all, func(s Shipped) bool { return !s.Found() }), err
+}

@@ -68,12 +68,17 @@ func qualify(name string) Image {
 // FullName is the same for every way to spell an image's name.
 func (i Image) FullName() string { return i.Registry + "/" + i.Repository }
 
-// Owner is the registry and the namespace. Docker's official images have none.
+// Owner is the registry and the namespace or, for a name without one, its first
+// word, as in shop-api. Docker's official images have none.
 func (i Image) Owner() string {
 	if owner := path.Dir(i.FullName()); owner != dockerHub+"/library" {
 		return owner
 	}
-	return ""
+	word, _, found := strings.Cut(strings.ReplaceAll(path.Base(i.Repository), "_", "-"), "-")
+	if !found || word == "eclipse" { // several unrelated official images start with it
+		return ""
+	}
+	return word
 }
 
 // Matches reports whether the image has a name, in which * stands for any text but a slash.

@@ -86,7 +86,7 @@ func TestOnePartThatCannotRunHidesNoOther(t *testing.T) {
 	p.write(files{"migrations/0001_a.sql": "edited"})
 	p.remove("compose.yaml")
 	p.remove("package.json")
-	p.expect(2, "COULD_NOT_CHECK MIGRATION_EDITED COULD_NOT_CHECK", "check", "v1.0.1")
+	p.expect(2, "NOT_CHECKED COULD_NOT_CHECK MIGRATION_EDITED COULD_NOT_CHECK", "check", "v1.0.1")
 	for _, output := range []string{"text", "markdown", "sarif", "github"} {
 		outcome := p.run("check", "v1.0.1", "--output", output)
 		if outcome.Exit != 2 || !strings.Contains(outcome.Stdout, "has been edited") || !strings.Contains(outcome.Stdout, "could not check the pins") {
@@ -111,4 +111,26 @@ func TestSettingsAreReadStrictlyAndStayInside(t *testing.T) {
 	p.expect(2, "OUTSIDE_ROOT", "lockstep")
 	p.expect(2, "OUTSIDE_ROOT", "migrations")
 	p.expect(2, "OUTSIDE_ROOT", "immutable", "--record")
+}
+
+func TestTheVersionOfAnOpenAPIContractIsTheDefault(t *testing.T) {
+	t.Parallel()
+	p := released(t, files{"umwelt.yaml": "contracts: [openapi.yaml]", "openapi.yaml": shop("1.0.0", "a")["openapi.yaml"]}, "v1.0.0")
+	p.commit(files{"openapi.yaml": shop("1.0.1", "a", "b")["openapi.yaml"]})
+	p.says(p.expect(1, "VERSION_TOO_LOW", "check"), "1.0.1 is too low")
+}
+
+func TestUncommittedMigrationsOnATaggedCommit(t *testing.T) {
+	t.Parallel()
+	p := released(t, files{"umwelt.yaml": "release: {}", "migrations/0001_a.sql": "a"}, "v1.0.0")
+	p.commit(files{"migrations/0002_b.sql": "b"}, "v1.1.0")
+	p.write(files{"migrations/0003_c.sql": "c"})
+	steps := fmt.Sprint(p.expect(1, "VERSION_TOO_LOW", "check", "v1.1.0").Upgrade)
+	equal(t, steps, strings.Contains(steps, "[migrations/0002_b.sql]"), true)
+	equal(t, "the next release's", fmt.Sprint(p.expect(0, "", "migrations").Pending), "[migrations/0003_c.sql]")
+	p.commit(files{"migrations/0001_a.sql": "edited"}, "v1.1.1")
+	p.write(files{"migrations/0004_d.sql": "d"})
+	p.expect(1, "MIGRATION_EDITED VERSION_TOO_LOW", "check", "v1.1.1")
+	p.commit(nil)
+	p.expect(1, "VERSION_TOO_LOW", "migrations", "v1.1.1")
 }

@@ -58,8 +58,10 @@ func TestAReleaseOfSixImages(t *testing.T) {
 			r.push(image, "v1.1.0", bothPlatforms, all...)
 		}
 		p.says(p.expect(1, "IMAGE_MISSING", "check", "v1.1.0"), "guacd:v1.1.0")
+		p.expect(1, "IMAGE_MISSING", "immutable", "--record")
 		r.push("guacd", "v1.1.0", bothPlatforms[:1], all...)
 		p.says(p.expect(1, "PLATFORM_MISSING", "check", "v1.1.0"), "linux/arm64")
+		p.expect(1, "PLATFORM_MISSING", "immutable", "--record")
 		p.expect(0, "", "immutable", "v1.1.0", "--platform", "linux/amd64")
 		r.tag("guacd", r.pushSingle("guacd", "v1.1.0", "linux/arm64"), all...)
 		p.says(p.expect(1, "PLATFORM_MISSING", "immutable", "v1.1.0"), "linux/amd64")
@@ -90,6 +92,15 @@ func TestAReleaseOfSixImages(t *testing.T) {
 		r.send(http.MethodDelete, "migrate/manifests/"+first["migrate"].digest(), "", nil)
 		p.says(p.expect(1, "IMAGE_MISSING", "immutable"), "migrate:v1.0.0 was released")
 	})
+}
+
+func TestRecordingAnImageThatJoinedLater(t *testing.T) {
+	t.Parallel()
+	r := startRegistry(t, false)
+	p := released(t, settingsFor(r.host), "v0.9.0")
+	p.commit(nil, "v1.0.0")
+	r.pushAll("v1.0.0", "v1", "latest")
+	p.says(p.expect(0, "", "immutable", "--record"), "has only later versions than v0.9.0")
 }
 
 func TestARegistryWithALogin(t *testing.T) {

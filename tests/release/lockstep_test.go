@@ -20,6 +20,8 @@ func TestEveryKindOfFileCarriesTheVersion(t *testing.T) {
 		"Named.fsproj":           {"Named.fsproj": project("<Version>9.0.0</Version><Base>@</Base><Version>$(base)</Version>")},
 		"src/Inherits.csproj":    {"src/Inherits.csproj": project(""), "Directory.Build.props": project("<Version>@</Version>")},
 		"pom.xml":                {"pom.xml": "<project><parent><version>9.0.0</version></parent>\n<version>@</version></project>"},
+		"ci/pom.xml":             {"ci/pom.xml": "<project>\n<version>${revision}${sha1}</version><properties><revision>@</revision><sha1/></properties></project>"},
+		"Four.csproj":            {"Four.csproj": project("<Version>@.0</Version>")},
 		"Cargo.toml":             {"Cargo.toml": "[package]\nversion = '@' # now\n[dependencies.a]\nversion = \"9.0.0\""},
 		"a/Cargo.toml":           {"a/Cargo.toml": "[package]\nversion.workspace = true", "Cargo.toml": "[workspace.package]\nversion = \"@\""},
 		"b/Cargo.toml":           {"b/Cargo.toml": "[package]\nversion = { workspace = true }", "Cargo.toml": "[workspace]\npackage.version = \"@\""},
@@ -47,6 +49,23 @@ func TestLockstepWithoutAVersion(t *testing.T) {
 	p.says(p.expect(1, "VERSION_MISMATCH", "lockstep", "VERSION", "a.yaml", "b.json"), "VERSION has the version 1.9.0, but a.yaml has 1.10.0")
 	p.commit(nil, "v1.9.0")
 	p.expect(1, "VERSION_MISMATCH VERSION_MISMATCH", "lockstep", "VERSION", "a.yaml", "b.json")
+}
+
+func TestVersionsUnderAChoice(t *testing.T) {
+	t.Parallel()
+	group := func(v string) string { return "<PropertyGroup><Version>" + v + "</Version></PropertyGroup>" }
+	p := newProduct(t, files{"a.csproj": "<Project>" + group("1.4.0") + "<Choose><When Condition='x'>" + group("1.3.0") + "</When><Otherwise>" + group("1.2.0") + "</Otherwise></Choose></Project>"})
+	p.expect(1, "VERSION_MISMATCH VERSION_MISMATCH", "lockstep", "1.4.0", "a.csproj")
+}
+
+func TestPythonsPrereleases(t *testing.T) {
+	t.Parallel()
+	for _, c := range [][3]string{{"1.4.0rc1", "1.4.0-rc1", ""}, {"1.4.0rc1", "1.4.0-rc.1", ""}, {"1.4.0b2", "1.4.0-beta.2", ""}, {"1.4.0.dev3", "1.4.0-dev.3", ""},
+		{"1.4.0rc1", "1.4.0-rc2", "VERSION_MISMATCH"}, {"1.4.0rc1", "1.4.0", "VERSION_MISMATCH"}} {
+		p := newProduct(t, files{"pyproject.toml": "[project]\nversion = '" + c[0] + "'", "VERSION": c[1]})
+		p.expect(min(len(c[2]), 1), c[2], "lockstep", c[1], "pyproject.toml")
+		p.expect(min(len(c[2]), 1), c[2], "lockstep", "pyproject.toml", "VERSION")
+	}
 }
 
 func TestLockstepOnBadFiles(t *testing.T) {

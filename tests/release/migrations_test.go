@@ -39,6 +39,14 @@ func TestMigrationsInTheWorkTree(t *testing.T) {
 		{name: "down file", write: files{"0011_a.up.sql": "a", "0011_a.down.sql": "b"}, want: "MIGRATION_DOWN"},
 		{name: "down of a shipped one", write: files{"0001_users_down.sql": "b"}, want: "MIGRATION_DOWN"},
 		{name: "down in a folder", write: files{"0011_a/up.sql": "a", "0011_a/down.sql": "b"}, want: "MIGRATION_DOWN"},
+		{name: "down in front", write: files{"down_0001_users.sql": "b"}, want: "MIGRATION_DOWN"},
+		{name: "a folder of rollbacks", write: files{"rollbacks/0001_users.sql": "b"}, want: "MIGRATION_DOWN"},
+		{name: "node-pg-migrate", write: files{"0011_a.sql": "-- Up Migration\nselect 1;\n-- Down Migration\ndrop table a;"}, want: "MIGRATION_DOWN"},
+		{name: "plain headings", write: files{"0011_a.sql": "-- Up\nselect 1;\n-- Down\n/* a */ drop table a;"}, want: "MIGRATION_DOWN"},
+		{name: "Liquibase", write: files{"0011_a.sql": "--changeset a:1\nselect 1;\n--rollback drop table a;"}, want: "MIGRATION_DOWN"},
+		{name: "Liquibase without", write: files{"0011_a.sql": "--changeset a:1\nselect 1;\n--rollback not required"}},
+		{name: "prose", write: files{"0011_a.sql": "-- Down migration: none\n-- rollback by restoring\nselect 1;"}},
+		{name: "only comments", write: files{"0011_a.sql": "-- +goose Up\nselect 1;\n-- +goose Down\n/* none */\n/* and\nnone */\n"}},
 		{name: "undo", write: files{"V11__a.sql": "a", "U11__a.sql": "b"}, want: "MIGRATION_DOWN"},
 		{name: "down section", write: files{"0011_a.sql": "-- +goose Up\nselect 1;\n-- +goose Down\ndrop table a;\n"}, want: "MIGRATION_DOWN"},
 	} {
@@ -71,6 +79,13 @@ func TestNumberingSchemes(t *testing.T) {
 		p.expect(1, "MIGRATION_OUT_OF_ORDER", "migrations", "db")
 		p.expect(0, "", "migrations", "db", "--not-migration", c[2])
 	}
+}
+
+func TestHashesAreNoNumbers(t *testing.T) {
+	t.Parallel()
+	p := released(t, files{"migrations/versions/9ae1027a6acf_a.py": "a", "migrations/versions/fe1027a6acf0_b.py": "b"}, "v1.0.0")
+	p.write(files{"migrations/versions/9c75ea83b712_c.py": "c", "migrations/versions/1975ea83b712_d.py": "d", "migrations/versions/ab75ea83b712_e.py": "e"})
+	equal(t, "pending", len(p.expect(0, "", "migrations").Pending), 3)
 }
 
 func TestTheBaseOfMigrations(t *testing.T) {

@@ -83,6 +83,14 @@ func TestOneVersionOfTheProduct(t *testing.T) {
 	p.expect(1, "IMAGE_VERSIONS_DIFFER", "pins", "--image", "acme/*")
 	p.expect(0, "", "pins", "--image", "acme/api,index.docker.io/acme/web")
 	p.expect(1, "NO_IMAGE_CHECKED", "pins", "--image", "acne/api")
+	a := p.expect(0, "", "pins", "--image", "acme/api,acme/wroker,acne/*")
+	for _, text := range []string{"no service runs acme/wroker", "no service runs acne/*", "the image of db is not pinned"} {
+		p.says(a, text)
+	}
+
+	const others = "services: {a: {image: 'postgres:16.4'}, b: {image: 'redis:7.2.4'}, c: {image: 'mongo:7.0.1'}, d: {image: 'mongo-express:1.0.2'}"
+	newProduct(t, files{"compose.yaml": others + "}"}).expect(0, "", "pins")
+	newProduct(t, files{"compose.yaml": others + ", e: {image: 'shop-api:v1.0.0'}, f: {image: 'shop-worker:v1.0.1'}}"}).expect(1, "IMAGE_VERSIONS_DIFFER", "pins")
 
 	p = newProduct(t, files{"a/compose.yaml": "services: {s: {image: s}}", "b/compose.yaml": "services: {s: {image: 's:1.0.0'}}"})
 	p.expect(1, "IMAGE_NOT_PINNED", "pins", "a/compose.yaml", "b/compose.yaml")

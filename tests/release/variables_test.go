@@ -30,6 +30,15 @@ func TestChangesToVariables(t *testing.T) {
 		{"", "B=", "major required-added"},
 		{"", "B= # fill this in", "major required-added"},
 		{"", "B=example # required", "major required-added"},
+		{"", "B=\t# your key", "major required-added"},
+		{"A=1\t# one", "A=1\t# other", ""},
+		{"", "B=${B:?must set}", "major required-added"},
+		{"", "B=${B}", "major required-added"},
+		{"", "URL=http://${HOST:?}", "major required-added, minor optional-added"},
+		{"A=1", "A=${A:-1}", ""},
+		{"", "DEBUG\nS3BUCKET=\napiKey=", "major required-added, major required-added, major required-added"},
+		{"services: {}\nsecrets: {s: {environment: A}}", "services: {}\nsecrets: {s: {environment: B}}", "major removed, major required-added"},
+		{"services: {a: {build: {args: [A]}}}", "services: {}", "major removed"},
 		{"A=1", "A=", "major now-required"},
 		{"A=1", "A=2", "major default-changed"},
 		{"A=", "A=2", "minor now-optional"},
@@ -97,5 +106,30 @@ func TestVariablesShowNoSecret(t *testing.T) {
 		p.write(broken)
 		equal(t, "minimum", p.expect(2, "NOT_CHECKED", "check", "v1.0.1").MinimumVersion, "")
 		p.hides("hunter", "variables")
+	}
+}
+
+func TestAnExampleDecidesWhereComposeOnlyHandsOn(t *testing.T) {
+	t.Parallel()
+	for _, c := range [][3]string{
+		{"A= # Required: get one", "A", "major required-added"},
+		{"A=", "A", "major required-added"},
+		{"A= # Required", "'A=${A:-}'", "major required-added"},
+		{"A=", "'A=${A:-}'", "minor optional-added"},
+		{"A= # Required", "'A=${A:-1}'", "minor optional-added"},
+		{"A=1", "A", "minor optional-added"},
+	} {
+		p := released(t, files{"umwelt.yaml": "release: {compose: compose.yaml}", "compose.yaml": "services: {}"}, "v1.0.0")
+		p.write(files{".env.example": c[0], "compose.yaml": "services: {a: {environment: [" + c[1] + "]}}"})
+		equal(t, c[0]+" with "+c[1], rulesOf(p.expect(0, "", "variables")), c[2])
+	}
+}
+
+func TestALineOfASecretIsNoName(t *testing.T) {
+	t.Parallel()
+	for _, line := range []string{"JBSWY3DPEHPK3PXP", "c2VjcmV0cGFzcw=", "JBSWY3DP====", "deadbeef", "ab_Cd-Ef", "aGVsbG8="} {
+		p := newProduct(t, files{"old": "", "new": "KEY=MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n" + line})
+		p.says(p.expect(2, "SYNTAX_ERROR", "variables", "--old", "old", "new"), "new:2:")
+		p.hides(strings.Trim(line, "="), "variables", "--old", "old", "new")
 	}
 }

@@ -100,9 +100,21 @@ func parseAssignment(text string) (a Assignment, rest string, err error) {
 		return a, after, nil
 	}
 	// Compose takes "NAME= # remark" for a value. It is never meant as one.
-	value, remark, _ := strings.Cut(line, " #")
+	value, remark := cutRemark(line)
 	a.Value, a.Remarks = strings.Trim(value, blanks), []string{strings.Trim(remark, blanks)}
 	return a, after, nil
+}
+
+// cutRemark splits a line at the first # that follows a blank.
+func cutRemark(line string) (value, remark string) {
+	afterBlank := false
+	for i, c := range line {
+		if c == '#' && afterBlank {
+			return line[:i], line[i+1:]
+		}
+		afterBlank = strings.ContainsRune(blanks, c)
+	}
+	return line, ""
 }
 
 // cutQuoted returns the template of a quoted value. Single quotes keep it literal.

@@ -70,6 +70,15 @@ func (p Project) Services(ctx context.Context) ([]Service, error) {
 	return merged.list(), nil
 }
 
+// FilesIn returns the files that Compose finds in a folder, whatever the shell has set.
+func FilesIn(ctx context.Context, folder source.Source) ([]source.Source, error) {
+	lookup, err := environmentOf(ctx, func(string) (Value, bool) { return Value{}, false }, folder, nil)
+	if err != nil {
+		return nil, err
+	}
+	return discover(ctx, folder, lookup)
+}
+
 // environmentOf reads the named .env files, or else the one of the folder that home is or is in.
 func environmentOf(ctx context.Context, outer Lookup, home source.Source, named []source.Source) (_ Lookup, err error) {
 	if len(named) == 0 {

@@ -7,6 +7,7 @@ import (
 
 	"umwelt/core/change"
 	"umwelt/core/release"
+	"umwelt/core/version"
 )
 
 func (r *run) checkImage(s *survey) {
@@ -18,12 +19,12 @@ func (r *run) checkImage(s *survey) {
 	if !s.current {
 		return
 	}
-	switch r.stage {
-	case BeforePush:
+	if r.stage == BeforePush {
 		r.checkFree(s)
 		return
-	case AfterPush:
-		r.checkPushed(s)
+	}
+	for _, v := range r.pushed(s) {
+		r.checkPushed(s, v)
 	}
 	for _, tag := range r.movingTags(s) {
 		if s.isAstray(tag) {
@@ -58,17 +59,27 @@ func (r *run) checkFree(s *survey) {
 	}
 }
 
-func (r *run) checkPushed(s *survey) {
-	tag := release.ExactTag(r.Version)
+func (r *run) checkPushed(s *survey, v version.Version) {
+	tag, otherwise := release.ExactTag(v), ""
+	if r.Version.IsZero() {
+		otherwise = "; if that release had other images or platforms, record it alone and name them"
+	}
 	switch pushed, built := s.digests[tag], r.Built[s.image.FullName()]; {
-	case pushed == "" && r.record.digest(r.Version, s.image) == "":
-		r.fail(ImageMissing, nil, "%s:%s is not in the registry; push it", s.image.Name, tag)
+	case pushed == "" && r.Version.IsZero() && s.startsAfter(v):
+		r.findings = append(r.findings, change.Warnf(ImageMissing, nil, "%s has only later versions than %s, which is taken for a release without that image", s.image.Name, tag))
+	case pushed == "" && r.record.digest(v, s.image) == "":
+		r.fail(ImageMissing, nil, "%s:%s is not in the registry; push it%s", s.image.Name, tag, otherwise)
 	case pushed != "" && built != "" && pushed != built:
 		r.fail(Taken, nil, "%s:%s is %s in the registry, but the build is %s; release a new version", s.image.Name, tag, pushed, built)
 	}
-	if len(s.lacking) > 0 {
-		r.fail(PlatformMissing, nil, "%s:%s has no image for %s", s.image.Name, tag, strings.Join(s.lacking, " or "))
+	if len(s.lacking[v]) > 0 {
+		r.fail(PlatformMissing, nil, "%s:%s has no image for %s%s", s.image.Name, tag, strings.Join(s.lacking[v], " or "), otherwise)
 	}
+}
+
+// startsAfter reports whether the image joined the product after a version.
+func (s *survey) startsAfter(v version.Version) bool {
+	return len(s.versions) > 0 && !slices.ContainsFunc(s.versions, func(other version.Version) bool { return other.Less(v) })
 }
 
 func (r *run) explainAstray(s *survey, tag string) {

@@ -21,8 +21,8 @@ type survey struct {
 	// versions are those that have an exact tag, and rightful the ones that the moving tags belong on.
 	versions []version.Version
 	rightful map[string]version.Version
-	// lacking lists the platforms that the version under way lacks.
-	lacking []string
+	// lacking lists the platforms that each pushed version lacks.
+	lacking map[version.Version][]string
 
 	mutex sync.Mutex
 	// digests has "" for a tag that is not there.
@@ -38,7 +38,6 @@ func (r *run) readRegistry(ctx context.Context) error {
 	}
 	client := registry.NewClient(r.Access)
 	defer client.Close()
-	own := release.ExactTag(r.Version)
 	if err := r.eachSurvey(func(s *survey) { s.open(ctx, client) }); err != nil {
 		return err
 	}
@@ -50,11 +49,27 @@ func (r *run) readRegistry(ctx context.Context) error {
 		return ctx.Err()
 	}
 	err := r.eachSurvey(func(s *survey) {
-		if s.current && r.stage == AfterPush && s.digests[own] != "" {
-			s.lacking, s.err = s.repository.Lacks(ctx, s.digests[own], r.Platforms)
+		s.lacking = map[version.Version][]string{}
+		for _, v := range r.pushed(s) {
+			if digest := s.digests[release.ExactTag(v)]; digest != "" && s.err == nil {
+				s.lacking[v], s.err = s.repository.Lacks(ctx, digest, r.Platforms)
+			}
 		}
 	})
 	return cmp.Or(err, r.resolve(ctx, r.movingTagsToCompare), r.resolve(ctx, r.suspects), ctx.Err())
+}
+
+// pushed lists the versions of an image that must be whole: the one under way, or those that are about to be recorded.
+func (r *run) pushed(s *survey) []version.Version {
+	switch {
+	case !s.current:
+		return nil
+	case r.stage == AfterPush:
+		return []version.Version{r.Version}
+	}
+	return slices.DeleteFunc(r.toRecord(), func(v version.Version) bool {
+		return r.record[v] != nil && (r.record.digest(v, s.image) != "" || s.digests[release.ExactTag(v)] == "")
+	})
 }
 
 func (r *run) startSurveys() error {

@@ -37,11 +37,13 @@ type Declaration struct {
 	Version version.Version `json:"version,omitzero"`
 	// Location is the place.
 	Location *change.Location `json:"location"`
+
+	python bool
 }
 
 func declare(text string, at *change.Location) Declaration {
 	v, _ := version.Parse(strings.TrimSpace(text)) // other text is never shown: it may be anything
-	return Declaration{v, at}
+	return Declaration{Version: v, Location: at}
 }
 
 // Report words the result.
@@ -78,9 +80,12 @@ func Check(ctx context.Context, files []File, wanted version.Version) (Result, e
 				findings = append(findings, change.Failf(Missing, d.Location, "what %s has here is not a version such as 1.2.3", d.Location.File))
 			} else if !seen[*d.Location] {
 				r.Declarations, seen[*d.Location] = append(r.Declarations, d), true
-				votes[d.Version]++
 			}
 		}
+	}
+	respell(r.Declarations, wanted)
+	for _, d := range r.Declarations {
+		votes[d.Version]++
 	}
 	standard := "the release is"
 	if wanted.IsZero() && len(r.Declarations) > 0 {

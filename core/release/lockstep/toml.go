@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
@@ -39,6 +40,10 @@ func (f File) tomlValues(ctx context.Context, pointers ...string) (found []Decla
 		return nil, err
 	}
 	cursor := release.NewCursor(f.Name(), text)
+	read := declare
+	if path.Base(f.Path) == "pyproject.toml" {
+		read = declarePython
+	}
 	var visit func(table string, entry *unstable.Node)
 	visit = func(table string, entry *unstable.Node) {
 		pointer, start := keyOf(table, entry)
@@ -50,7 +55,7 @@ func (f File) tomlValues(ctx context.Context, pointers ...string) (found []Decla
 		}
 		for _, wanted := range pointers {
 			if pointer == wanted {
-				found = append(found, declare(string(entry.Value().Data), cursor.At(start)))
+				found = append(found, read(string(entry.Value().Data), cursor.At(start)))
 			}
 		}
 	}

@@ -33,9 +33,10 @@ func (f File) readXML(ctx context.Context) (found []Declaration, _ error) {
 	if f.Place != "" {
 		paths = []string{strings.ToLower(f.Place)}
 	}
+	properties := mavenProperties(elements)
 	for _, e := range elements {
 		if slices.Contains(paths, e.path) {
-			found = append(found, declare(e.text, e.at))
+			found = append(found, e.declare(expandProperties(e.text, "${", "}", properties)))
 		}
 	}
 	if found != nil || f.Place != "" {
@@ -49,6 +50,25 @@ func (f File) readXML(ctx context.Context) (found []Declaration, _ error) {
 	return msbuildVersions(append(inherited, elements...)), err
 }
 
+// declare drops a fourth number that is 0, as NuGet does.
+func (e element) declare(text string) Declaration {
+	numbers := text[:strings.IndexAny(text+"-", "-+")]
+	if strings.Count(numbers, ".") == 3 {
+		text = strings.TrimSuffix(numbers, ".0") + text[len(numbers):]
+	}
+	return declare(text, e.at)
+}
+
+func mavenProperties(elements []element) map[string]string {
+	values := map[string]string{}
+	for _, e := range elements {
+		if name, isProperty := strings.CutPrefix(e.path, "/project/properties/"); isProperty {
+			values[name] = expandProperties(e.text, "${", "}", values)
+		}
+	}
+	return values
+}
+
 // msbuildVersions evaluates properties in order. Conditions are not evaluated, so
 // a version under one must agree too, and a suffix under one is left out.
 func msbuildVersions(elements []element) (found []Declaration) {
@@ -58,7 +78,7 @@ func msbuildVersions(elements []element) (found []Declaration) {
 		if !isProperty || e.conditional && name == "versionsuffix" {
 			continue
 		}
-		if e.text = expandProperties(e.text, values); !e.conditional {
+		if e.text = expandProperties(e.text, "$(", ")", values); !e.conditional {
 			settings[name] = nil
 		}
 		values[name], settings[name] = e.text, append(settings[name], e)
@@ -71,18 +91,18 @@ func msbuildVersions(elements []element) (found []Declaration) {
 		}
 	}
 	for _, e := range append(versions, settings["packageversion"]...) {
-		found = append(found, declare(e.text, e.at))
+		found = append(found, e.declare(e.text))
 	}
 	return found
 }
 
-// expandProperties fills in $(Name). What grows too long to be a version is cut short.
-func expandProperties(text string, values map[string]string) string {
+// expandProperties fills in $(Name) or ${name}. What grows too long to be a version is cut short.
+func expandProperties(text, opening, closing string, values map[string]string) string {
 	const longest = 256
 	var out strings.Builder
 	for out.Len() < longest {
-		before, rest, _ := strings.Cut(text, "$(")
-		name, after, closed := strings.Cut(rest, ")")
+		before, rest, _ := strings.Cut(text, opening)
+		name, after, closed := strings.Cut(rest, closing)
 		value, known := values[strings.ToLower(name)]
 		if !closed || !known {
 			return out.String() + text[:min(len(text), longest)]
@@ -114,8 +134,11 @@ func (f File) elements(ctx context.Context) (all []element, _ error) {
 		switch top := open[len(open)-1]; token := token.(type) {
 		case xml.StartElement:
 			e := element{conditional: top.conditional || slices.ContainsFunc(token.Attr, func(a xml.Attr) bool { return a.Name.Local == "Condition" })}
-			if len(open) <= deepest {
-				e.path, e.at = top.path+"/"+strings.ToLower(document.Excerpt(token.Name.Local)), cursor.At(start)
+			switch name := strings.ToLower(document.Excerpt(token.Name.Local)); {
+			case top.path == "/project" && slices.Contains([]string{"choose", "when", "otherwise"}, name):
+				e.path, e.at, e.conditional = top.path, top.at, true // it only puts a condition on what it holds
+			case len(open) == 1 || top.path != "" && strings.Count(top.path, "/") < deepest:
+				e.path, e.at = top.path+"/"+name, cursor.At(start)
 			}
 			open, content = append(open, e), content[:0]
 		case xml.CharData:

@@ -25,6 +25,8 @@ type comparison struct {
 	shipped, present map[string]string
 	// forked is what the branch started from, if the base has moved on since.
 	forked map[string]string
+	// former is the folder of the shipped files, if they have been moved.
+	former string
 
 	findings []change.Finding
 }
@@ -34,6 +36,11 @@ func (c *comparison) fail(code change.Code, file, format string, args ...any) {
 }
 
 func (c comparison) judge(ctx context.Context) (Result, error) {
+	if c.shipped == nil {
+		if err := c.findShipped(ctx); err != nil {
+			return Result{}, err
+		}
+	}
 	var added []name
 	for file := range c.present {
 		if _, shipped := c.shipped[file]; !shipped && !c.isAsForked(file) {
@@ -45,10 +52,7 @@ func (c comparison) judge(ctx context.Context) (Result, error) {
 	if err == nil {
 		err = c.checkAdded(ctx, added)
 	}
-	if err == nil && c.shipped == nil {
-		err = c.explainNoneShipped(ctx, added)
-	}
-	result := Result{Outcome: release.Conclude(c.findings), Base: c.base.Name, Shipped: len(c.shipped)}
+	result := Result{Outcome: release.Conclude(c.findings), Base: c.base.Name, Shipped: len(c.shipped), movedFrom: c.former}
 	for _, n := range added {
 		result.Pending = append(result.Pending, path.Join(c.Path, n.path))
 	}
@@ -111,7 +115,7 @@ func (c *comparison) checkMissing(ctx context.Context, missing []string, added [
 }
 
 func (c *comparison) shippedFile(file string) source.Source {
-	return c.Repository.Tagged(c.base, path.Join(c.Path, file))
+	return c.Repository.Tagged(c.base, path.Join(cmp.Or(c.former, c.Path), file))
 }
 
 // content identifies a file's bytes, apart from the line ends that a checkout gives a text.
@@ -160,23 +164,4 @@ func (c *comparison) downSections(ctx context.Context, added []name) ([]int, err
 		lines[i] = downSection(strings.ReplaceAll(string(data), "\x00", ""))
 		return cmp.Or(err, ctx.Err())
 	})
-}
-
-// explainNoneShipped keeps a folder that was moved from passing as a new one.
-func (c *comparison) explainNoneShipped(ctx context.Context, added []name) error {
-	if c.base.Commit == "" {
-		c.findings = append(c.findings, change.Notef(Remark, nil, "there is no earlier release tag, so no migration has shipped yet"))
-		return nil
-	}
-	if len(added) > 0 {
-		former, err := c.Repository.FormerPath(ctx, c.base, path.Join(c.Path, added[0].path))
-		if former != "" {
-			c.fail(Renamed, added[0].path, "%s shipped in %s and has been moved to %s; move the migrations back", former, c.base.Name, c.Path)
-		}
-		if err != nil || former != "" {
-			return err
-		}
-	}
-	c.findings = append(c.findings, change.Warnf(Remark, nil, "%s did not exist at %s, so none of its migrations has shipped", c.Path, c.base.Name))
-	return nil
 }

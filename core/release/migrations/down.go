@@ -18,38 +18,76 @@ func (n name) isDown(sharesNumber bool) bool {
 	}
 	stem := strings.TrimSuffix(file, path.Ext(file))
 	for _, part := range strings.FieldsFunc(stem, func(c rune) bool { return c == '/' || c == '.' }) {
-		if slices.Contains(downWords, strings.TrimLeft(part, digits+"_-")) {
+		beforeNumber := part[:max(strings.IndexAny(part, digits), 0)]
+		if isDownWord(strings.TrimLeft(part, digits+"_-")) || isDownWord(strings.TrimRight(beforeNumber, "_-v")) {
 			return true
 		}
 	}
-	return sharesNumber && slices.Contains(downWords, stem[strings.LastIndexAny(stem, "_-")+1:])
+	return sharesNumber && isDownWord(stem[strings.LastIndexAny(stem, "_-")+1:])
 }
 
-// The comments with which goose, dbmate, sql-migrate, tern and Play start a direction, without their blanks.
+func isDownWord(word string) bool { return slices.Contains(downWords, strings.TrimSuffix(word, "s")) }
+
+// The comments that start a direction, without their blanks. The marks of goose, dbmate,
+// sql-migrate, tern, Play and MyBatis may have options behind them. A heading, as
+// of node-pg-migrate, stands alone: with more words it is prose.
 var (
-	downMarks = []string{"+goosedown", "migrate:down", "+migratedown", "createabove/dropbelow", "!downs"}
-	upMarks   = []string{"+gooseup", "migrate:up", "+migrateup", "!ups"}
+	downMarks    = []string{"+goosedown", "migrate:down", "+migratedown", "createabove/dropbelow", "!downs", "//@undo"}
+	upMarks      = []string{"+gooseup", "migrate:up", "+migrateup", "!ups"}
+	downHeadings = []string{"down", "downmigration"}
+	upHeadings   = []string{"up", "upmigration"}
 )
 
 // downSection returns the line on which a down section with a statement in it starts, or 0.
 func downSection(sql string) (start int) {
-	number := 0
-	for line := range strings.Lines(sql) {
+	number, inBlock, isLiquibase := 0, false, false
+	for line := range strings.Lines(strings.TrimLeft(sql, "\uFEFF")) {
 		number++
-		line = strings.TrimSpace(line)
+		if line = strings.TrimSpace(line); start > 0 {
+			line, inBlock = skipBlockComments(line, inBlock)
+		}
+		if isLiquibase && isRollback(line) {
+			return number
+		}
 		if !strings.HasPrefix(line, "--") && !strings.HasPrefix(line, "#") {
 			if start > 0 && line != "" {
 				return start
 			}
 			continue
 		}
-		comment := strings.ToLower(strings.Join(strings.Fields(strings.TrimLeft(line, "#- ")), ""))
+		comment := strings.ToLower(strings.Join(strings.Fields(strings.Trim(line, "#-=: ")), ""))
 		opens := func(mark string) bool { return strings.HasPrefix(comment, mark) }
-		if slices.ContainsFunc(downMarks, opens) {
+		switch {
+		case slices.ContainsFunc(downMarks, opens) || slices.Contains(downHeadings, comment):
 			start = number
-		} else if slices.ContainsFunc(upMarks, opens) {
+		case slices.ContainsFunc(upMarks, opens) || slices.Contains(upHeadings, comment):
 			start = 0
+		case opens("liquibaseformatted") || opens("changeset"):
+			isLiquibase = true
 		}
 	}
 	return 0
+}
+
+// skipBlockComments returns a line from its first text outside /* */, and whether one is still open. MySQL runs /*! */.
+func skipBlockComments(line string, open bool) (_ string, stillOpen bool) {
+	for open || strings.HasPrefix(line, "/*") && !strings.HasPrefix(line, "/*!") {
+		_, after, closed := strings.Cut(line, "*/")
+		if !closed {
+			return "", true
+		}
+		line, open = strings.TrimLeft(after, "; \t"), false
+	}
+	return line, false
+}
+
+// isRollback knows Liquibase's comments that hold the statements of a rollback.
+func isRollback(line string) bool {
+	words := strings.Join(strings.Fields(strings.ToLower(strings.TrimLeft(line, "-/* "))), " ")
+	if strings.HasPrefix(line, "/*") {
+		return words == "liquibase rollback"
+	}
+	statement, found := strings.CutPrefix(words, "rollback ")
+	statement = strings.Trim(statement, "; ")
+	return strings.HasPrefix(line, "--") && (found && !slices.Contains([]string{"", "empty", "not required"}, statement) || strings.HasPrefix(words, "rollbacksqlfile "))
 }

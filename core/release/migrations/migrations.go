@@ -6,10 +6,13 @@
 package migrations
 
 import (
+	"cmp"
 	"context"
 	"path"
+	"slices"
 
 	"umwelt/core/change"
+	"umwelt/core/gate"
 	"umwelt/core/git"
 	"umwelt/core/release"
 	"umwelt/core/report"
@@ -38,7 +41,12 @@ type Result struct {
 	Shipped int `json:"shipped"`
 	// Pending lists the new files, in the order in which they apply.
 	Pending []string `json:"pending"`
+
+	movedFrom string
 }
+
+// MovedFrom returns the folder that held the migrations at the base, if that is another.
+func (r Result) MovedFrom() string { return r.movedFrom }
 
 // Report words the result.
 func (r Result) Report() report.Report {
@@ -57,6 +65,8 @@ type Folder struct {
 	Repository *git.Repository
 	// Others are patterns for the files that are no migrations.
 	Others []string
+	// Unlisted holds the folders that the settings had at the base, and have no more.
+	Unlisted []string
 }
 
 // SinceRelease compares the folder with the release that a version follows. The version may be zero.
@@ -72,15 +82,51 @@ func (f Folder) SinceRelease(ctx context.Context, readHistory func() (release.Hi
 	if err != nil {
 		return Result{}, err
 	}
-	result, err := c.judge(ctx)
-	if err != nil || !result.Passed || len(result.Pending) > 0 || !history.IsOwn(baseline, v) {
-		return result, err
+	isOwn := history.IsOwn(baseline, v)
+	var own Result
+	if !isOwn || c.present != nil || c.shipped != nil {
+		if own, err = c.judge(ctx); err != nil {
+			return own, err
+		}
+	}
+	if len(own.Pending) > 0 && baseline.Found() && !v.IsZero() && v.Release() == baseline.Version {
+		own.Outcome = release.Conclude(append(own.Findings, change.Failf(gate.TooLow, nil,
+			"%s has been released without %s; new migrations need a new version", baseline.Name, release.Some(own.Pending))))
+	}
+	// With no version, changes since the commit's tag belong to the next release.
+	if !isOwn || v.IsZero() && (len(own.Pending) > 0 || !change.Passed(own.Findings)) {
+		return own, nil
 	}
 	c.base = history.Before(baseline).Tag
 	if c.shipped, err = f.blobs(ctx, c.base); err != nil {
 		return Result{}, err
 	}
-	return c.judge(ctx)
+	result, err := c.judge(ctx)
+	if change.HasCode(err, change.NotFound) && own.Base != "" {
+		return own, nil
+	}
+	return result.with(own), err
+}
+
+// with adds to the verdict on a release the faults of what has changed since its tag.
+func (r Result) with(since Result) Result {
+	type fault struct {
+		code change.Code
+		at   change.Location
+	}
+	faultOf := func(f change.Finding) fault { return fault{f.Code, *cmp.Or(f.Location, &change.Location{})} }
+	known, unreleased := map[fault]bool{}, map[string]bool{}
+	for _, f := range r.Findings {
+		known[faultOf(f)] = true
+	}
+	for _, file := range since.Pending {
+		unreleased[file] = true
+	}
+	more := slices.DeleteFunc(since.Findings, func(f change.Finding) bool { return f.Code == Remark || known[faultOf(f)] })
+	r.Outcome = release.Conclude(append(r.Findings, more...))
+	r.Pending = slices.DeleteFunc(r.Pending, func(file string) bool { return unreleased[file] })
+	r.movedFrom = cmp.Or(r.movedFrom, since.movedFrom)
+	return r
 }
 
 // SinceRevision compares the folder with a pull request's base. What the base
@@ -123,8 +169,5 @@ func (f Folder) gather(ctx context.Context, findBase func() (git.Tag, error)) (c
 		}
 		return err
 	})
-	if err == nil && c.present == nil && c.shipped == nil {
-		err = change.Errorf(change.NotFound, nil, "%s: no such folder; name the folder of the migrations", f.Name())
-	}
 	return c, err
 }

@@ -16,6 +16,19 @@ type name struct {
 	number []string
 	// unit is the same for the files of one migration, such as those of its folder.
 	unit string
+	// hashed is set for Alembic's names, which say nothing about the order.
+	hashed bool
+}
+
+func (n name) isNumbered() bool { return n.number != nil || n.hashed }
+
+// isHashed knows the twelve hex digits of 9ae1027a6acf_x.py from a counter or a time of that length.
+func isHashed(base string) bool {
+	const length = 12
+	if path.Ext(base) != ".py" || strings.IndexAny(base, "_.") != length || strings.Trim(base[:length], digits+"abcdef") != "" {
+		return false
+	}
+	return strings.Trim(base[:length], digits) != "" || !strings.HasPrefix(base, "20") && !strings.HasPrefix(base, "00")
 }
 
 // parseName reads the numbers of 0042_x.sql, V4_2__x.sql and 2024-01-15-120000_x/up.sql.
@@ -26,6 +39,8 @@ func parseName(file string) name {
 		end += len(step) + 1
 		isFolder := end <= len(file)
 		switch {
+		case !isFolder && isHashed(step):
+			n.number, n.hashed = nil, true
 		case number != nil && isFolder:
 			n.number, n.unit = append(n.number, number...), file[:end]
 		case number != nil:

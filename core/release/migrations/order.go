@@ -25,9 +25,11 @@ func newOrder(shipped map[string]string, added []name) order {
 		}
 	}
 	for file := range shipped {
-		if n := parseName(file); n.number == nil {
+		switch n := parseName(file); {
+		case n.hashed:
+		case n.number == nil:
 			keepLast(o.lastNamed, n.series+path.Ext(file), n)
-		} else {
+		default:
 			o.files[n.key()]++
 			keepLast(o.holders, n.key(), n)
 			keepLast(o.last, n.series, n)
@@ -48,6 +50,9 @@ func (c *comparison) checkOrder(o order, n name) {
 		if path.Ext(n.path) == path.Ext(last.path) {
 			c.findings = append(c.findings, change.Warnf(Remark, release.TopOf(c.file(n.path).Name()), "%s has no number, so its place in the order is unchecked", n.path))
 		}
+		return
+	}
+	if n.hashed {
 		return
 	}
 	if n.number == nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"umwelt/core/change"
+	"umwelt/core/document"
 	"umwelt/core/release"
 	"umwelt/core/release/compose"
 	"umwelt/core/report"
@@ -21,7 +22,7 @@ var (
 	Malformed = change.FindingCode("IMAGE_MALFORMED", "A service's image is no image reference once its variables are filled in.")
 	Mixed     = change.FindingCode("IMAGE_VERSIONS_DIFFER", "The product's images are pinned to more than one version.")
 	Unmatched = change.FindingCode("NO_IMAGE_CHECKED", "No service has an image, or none has one of the product's.")
-	Unread    = change.FindingCode("PINS_NOTE", "A service or an override file is outside the check.")
+	Unread    = change.FindingCode("PINS_NOTE", "A service or an override file is outside the check, or no service runs a named image.")
 )
 
 // Result is the verdict on the pins of some Compose projects.
@@ -52,7 +53,7 @@ func (r Result) Report() report.Report {
 
 // Check looks at every image or, if the product's are named, only at those.
 func Check(ctx context.Context, projects []compose.Project, product []string) (Result, error) {
-	c := checker{product: product}
+	c := checker{product: product, matched: map[string]bool{}}
 	for _, project := range projects {
 		services, err := project.Services(ctx)
 		if err != nil {
@@ -71,11 +72,18 @@ func Check(ctx context.Context, projects []compose.Project, product []string) (R
 			c.add(change.Warnf(Unread, top, "%s was not read, as with `docker compose -f`; name it too, or name the folder", name))
 		}
 	}
+	for _, name := range product {
+		if !c.matched[name] && len(c.images) > 0 {
+			c.add(change.Warnf(Unread, nil, "no service runs %s, which is named as an image of the product", document.Excerpt(name)))
+		}
+	}
 	return Result{release.Conclude(c.findings), c.images}, nil
 }
 
 type checker struct {
-	product  []string
+	product []string
+	// matched holds the product's names that some service has.
+	matched  map[string]bool
 	images   []Image
 	findings []change.Finding
 }
@@ -98,6 +106,9 @@ func (c *checker) service(s compose.Service) {
 			c.add(change.Warnf(Unread, s.Place.Location(), "the service %s names no image, so nothing pins it", s.Name))
 		}
 	case c.isForeign(s):
+		if !valid || !isPinned(parsed) {
+			c.add(change.Warnf(Unread, at, "the image of %s is not pinned, and is left out because it is not named as the product's", s.Name))
+		}
 	case s.Err != nil:
 		c.add(change.Failf(release.Undecided, at, "could not check the image of %s: %s", s.Name, change.AsError(s.Err).Cause()))
 	case !valid && s.Reference.Unset != "":
@@ -105,7 +116,7 @@ func (c *checker) service(s compose.Service) {
 	case !valid:
 		c.add(change.Failf(Malformed, at, "the image of %s is not of the form NAME:TAG or NAME@DIGEST", s.Name))
 	default:
-		image := Image{s.Name, s.Reference.Text, parsed.Digest != "" || isExact(parsed), at, parsed}
+		image := Image{s.Name, s.Reference.Text, isPinned(parsed), at, parsed}
 		if s.Reference.Secret {
 			image.Reference = "(hidden)"
 		}
@@ -115,15 +126,23 @@ func (c *checker) service(s compose.Service) {
 	}
 }
 
-// isForeign reports whether an image is surely not the product's, whatever its tag is.
+// isForeign reports whether an image is surely not the product's, whatever its tag is. It notes the names that fit.
 func (c *checker) isForeign(s compose.Service) bool {
 	text := strings.TrimSuffix(s.Reference.Text, ":")
 	if s.Err != nil {
 		text, _, _ = strings.Cut(s.Image.Text(), ":$")
 	}
 	image, valid := release.ParseImage(text)
-	return len(c.product) > 0 && valid && !slices.ContainsFunc(c.product, image.Matches)
+	foreign := len(c.product) > 0 && valid
+	for _, name := range c.product {
+		if valid && image.Matches(name) {
+			c.matched[name], foreign = true, false
+		}
+	}
+	return foreign
 }
+
+func isPinned(image release.Image) bool { return image.Digest != "" || isExact(image) }
 
 func whyLoose(image release.Image) string {
 	if image.Tag == "" {

@@ -36,7 +36,14 @@ type variable struct{ composed, listed *use }
 func (s Set) variable(name string) variable { return variable{s.composed[name], s.listed[name]} }
 
 // main is the use that decides: Compose enforces what an example only describes.
-func (v variable) main() *use { return cmp.Or(v.composed, v.listed) }
+// Where Compose merely hands the variable on, the example says whether it is needed.
+func (v variable) main() *use {
+	c, l := v.composed, v.listed
+	if c == nil || l == nil || l.need <= c.need || c.interpolated && (!l.insisted || c.need != optional || c.only() != "") {
+		return cmp.Or(c, l)
+	}
+	return &use{need: l.need, defaults: c.defaults, place: l.place}
+}
 
 type pair struct {
 	name          string

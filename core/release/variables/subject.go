@@ -2,11 +2,13 @@ package variables
 
 import (
 	"context"
+	"slices"
 
 	"umwelt/core/change"
 	"umwelt/core/config"
 	"umwelt/core/gate"
 	"umwelt/core/release"
+	"umwelt/core/release/compose"
 	"umwelt/core/source"
 	"umwelt/core/version"
 )
@@ -16,8 +18,10 @@ const Name = "configuration variables"
 
 // Subject puts a work tree's variables before the gate, with its waivers and its verdict.
 type Subject struct {
-	// Files are rooted at the top of the repository.
-	Files   []source.Source
+	// Files are rooted at the top of the repository. A folder stands for its Compose files.
+	Files []source.Source
+	// Config is umwelt.yaml, if the files come from there. Then those that it had at the baseline count too.
+	Config  source.Source
 	History release.History
 	// Version defaults to that of the commit's tag. Without either, the changes are only classified.
 	Version  version.Version
@@ -29,7 +33,14 @@ func (Subject) Conclude(*gate.Package) {}
 
 // Examine compares the files with those of the baseline.
 func (s Subject) Examine(ctx context.Context) (gate.Evidence, error) {
-	e := gate.Evidence{Name: Name, File: s.Files[0], Declared: s.Version, Waivers: s.Settings.Waivers, DeclaredChanges: s.Settings.Changes}
+	e := gate.Evidence{Name: Name, File: s.Config, Declared: s.Version, Waivers: s.Settings.Waivers, DeclaredChanges: s.Settings.Changes}
+	if len(s.Files) > 0 {
+		e.File = s.Files[0]
+	}
+	var err error
+	if s.Files, err = withoutFolders(ctx, s.Files); err != nil {
+		return e, err
+	}
 	now, err := Load(ctx, s.Files)
 	if err != nil {
 		return e, err
@@ -63,9 +74,16 @@ func (s Subject) compare(ctx context.Context, e gate.Evidence, now Set, baseline
 	if err != nil {
 		return e, err
 	}
-	if len(files) == 0 {
+	unlisted, err := s.unlistedAt(ctx, baseline, files)
+	if err != nil {
+		return e, err
+	}
+	if files = append(files, unlisted...); len(files) == 0 {
 		e.Findings = append(e.Findings, change.Warnf(gate.FirstRelease, release.TopOf(e.File.Name()), "first publication: none of the files existed at %s", baseline.Name))
 		return e, nil
+	}
+	if now, err = s.withRemaining(ctx, now, unlisted); err != nil {
+		return e, err
 	}
 	before, err := Load(ctx, files)
 	e.Baseline.Version, e.Baseline.From = baseline.Version, "tag "+baseline.Name
@@ -99,4 +117,63 @@ func (s Subject) formerPath(ctx context.Context, baseline release.Shipped, file 
 		return "", change.Errorf(change.NotFound, nil, "git ignores %s, so no release tag can hold it; commit the file", file.Name())
 	}
 	return s.History.Repository.FormerPath(ctx, baseline.Tag, file.Path)
+}
+
+// unlistedAt returns the files that a release's own settings had, beyond the known ones.
+func (s Subject) unlistedAt(ctx context.Context, baseline release.Shipped, known []source.Source) (files []source.Source, _ error) {
+	if s.Config.Files == nil {
+		return nil, nil
+	}
+	repository := s.History.Repository
+	then, err := release.ListedAt(ctx, repository, baseline.Tag, s.Config)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range then.Variables {
+		file := repository.Tagged(baseline.Tag, path)
+		if existed, err := release.Exists(ctx, file.Files, path); err != nil {
+			return nil, err
+		} else if !existed {
+			continue
+		}
+		_, notFolder := file.List(ctx)
+		file.Folder = notFolder == nil
+		found, err := withoutFolders(ctx, []source.Source{file})
+		if err != nil && !change.HasCode(err, change.NotFound) {
+			return nil, err
+		}
+		files = append(files, found...)
+	}
+	return slices.DeleteFunc(files, func(file source.Source) bool {
+		return slices.ContainsFunc(known, func(other source.Source) bool { return other.Path == file.Path })
+	}), nil
+}
+
+// withRemaining adds the files that have left the list but not the work tree, whose variables are not removed.
+func (s Subject) withRemaining(ctx context.Context, now Set, unlisted []source.Source) (Set, error) {
+	files := slices.Clone(s.Files)
+	for _, file := range unlisted {
+		if exists, err := release.Exists(ctx, s.Config.Files, file.Path); err != nil {
+			return now, err
+		} else if exists {
+			files = append(files, source.Source{Files: s.Config.Files, Path: file.Path, Limits: s.Config.Limits})
+		}
+	}
+	if len(files) == len(s.Files) {
+		return now, nil
+	}
+	return Load(ctx, files)
+}
+
+func withoutFolders(ctx context.Context, sources []source.Source) (files []source.Source, err error) {
+	for _, s := range sources {
+		found := []source.Source{s}
+		if s.Folder {
+			if found, err = compose.FilesIn(ctx, s); err != nil {
+				return nil, err
+			}
+		}
+		files = append(files, found...)
+	}
+	return files, nil
 }

@@ -32,7 +32,11 @@ type use struct {
 	defaults map[fallback]bool
 	// commented is set if an example only shows the variable in a comment.
 	commented bool
-	place     func() *change.Location
+	// insisted is set if an example says in so many words that it is required.
+	insisted bool
+	// interpolated is set if Compose does more than hand the variable on.
+	interpolated bool
+	place        func() *change.Location
 }
 
 // fallback is a default as it is written.
@@ -76,41 +80,6 @@ func (s Set) read(ctx context.Context, file source.Source) error {
 	return s.readCompose(parsed.Root)
 }
 
-func (s Set) readExample(ctx context.Context, file source.Source) error {
-	assignments, err := compose.ReadDotenv(ctx, file)
-	for _, a := range assignments {
-		if isStrayValue(a) {
-			return change.Errorf(document.SyntaxError, a.Place, "this line looks like a part of a value; put quotes around a value of several lines")
-		}
-		if earlier := s.listed[a.Name]; a.Commented && earlier != nil {
-			continue
-		}
-		u := &use{commented: a.Commented, place: func() *change.Location { return a.Place }}
-		hasDefault := a.Value != "" || a.Quoted
-		if hasDefault || a.Commented || remarks(a, "optional") {
-			u.defaults = map[fallback]bool{{text: a.Value}: true}
-		}
-		if u.defaults == nil || remarks(a, "required") {
-			u.need = expected
-		}
-		s.listed[a.Name] = u
-	}
-	return err
-}
-
-// isStrayValue keeps a line of base64, such as a key's, from being reported as a name.
-func isStrayValue(a compose.Assignment) bool {
-	return strings.Trim(a.Value, "=") == "" && !strings.ContainsAny(a.Name, "_.") && a.Name != strings.ToUpper(a.Name) && (a.Bare || a.Value != "" || len(a.Name) > 32)
-}
-
-// remarks reports whether a comment on the statement starts with a word, as in "# Optional: …".
-func remarks(a compose.Assignment, word string) bool {
-	return slices.ContainsFunc(a.Remarks, func(remark string) bool {
-		rest, starts := strings.CutPrefix(strings.ToLower(strings.TrimLeft(remark, "([")), word)
-		return starts && (rest == "" || strings.ContainsAny(rest[:1], ":.,;)]"))
-	})
-}
-
 func (s Set) readCompose(root document.Node) error {
 	for n := range root.Descendants() {
 		if n.Kind() == document.String && strings.Contains(n.Text(), "$") {
@@ -123,6 +92,14 @@ func (s Set) readCompose(root document.Node) error {
 	}
 	for _, service := range root.Get("services").Members() {
 		s.notePassed(service.Get("environment"))
+		s.notePassed(service.Get("build").Get("args"))
+	}
+	for _, section := range []string{"secrets", "configs"} {
+		for _, entry := range root.Get(section).Members() {
+			if name := entry.Get("environment"); name.Text() != "" && !strings.Contains(name.Text(), "$") {
+				s.note(name.Text(), name, expected)
+			}
+		}
 	}
 	return nil
 }
@@ -159,6 +136,7 @@ func (s Set) noteTemplate(template compose.Template, at document.Node, plain nee
 		default:
 			s.note(part.Name, at, optional)
 		}
+		s.composed[part.Name].interpolated = true
 		s.noteTemplate(part.Argument, at, optional)
 	}
 }
