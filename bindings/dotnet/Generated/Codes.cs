@@ -268,7 +268,7 @@ public static class FindingCodes
     /// <summary>No published version meets a range or a pin.</summary>
     public const string NoMatchingVersion = "NO_MATCHING_VERSION";
 
-    /// <summary>A service or an override file is outside the check.</summary>
+    /// <summary>A service or an override file is outside the check, or no service runs a named image.</summary>
     public const string PinsNote = "PINS_NOTE";
 
     /// <summary>An image of a release lacks a platform.</summary>

@@ -1239,7 +1239,7 @@ public sealed partial record ReleaseCheckRequest
     [JsonPropertyName("catalogs")]
     public IReadOnlyList<string>? Catalogs { get; init; }
 
-    /// <summary>The version to be released. The default is the commit's tag, or else the version of the lockstep files.</summary>
+    /// <summary>The version to be released. The default is the commit's tag, or else the version of the lockstep files or the OpenAPI contracts.</summary>
     [JsonPropertyName("version")]
     public string? Version { get; init; }
 
@@ -1539,7 +1539,7 @@ public sealed partial record ReleaseVariablesRequest
     [JsonPropertyName("tagPrefix")]
     public string? TagPrefix { get; init; }
 
-    /// <summary>Compose files and files like .env.example, in a git work tree. The default is .env.example.</summary>
+    /// <summary>Compose files and files like .env.example, in a git work tree. The default is .env.example and the Compose files of umwelt.yaml.</summary>
     [JsonPropertyName("files")]
     public IReadOnlyList<string>? Files { get; init; }
 

@@ -767,7 +767,7 @@ export interface ReleaseCheckRequest {
   registries?: RegistryAccess;
   /** Replaces the engine's catalogs for this call. */
   catalogs?: readonly string[];
-  /** The version to be released. The default is the commit's tag, or else the version of the lockstep files. */
+  /** The version to be released. The default is the commit's tag, or else the version of the lockstep files or the OpenAPI contracts. */
   version?: string;
   /** A git revision that the migrations are compared with too, such as a pull request's base. */
   base?: string;
@@ -935,7 +935,7 @@ export interface ReleaseVariablesRequest {
   config?: string;
   /** What release tags have in front of the version. It overrides umwelt.yaml. */
   tagPrefix?: string;
-  /** Compose files and files like .env.example, in a git work tree. The default is .env.example. */
+  /** Compose files and files like .env.example, in a git work tree. The default is .env.example and the Compose files of umwelt.yaml. */
   files?: readonly string[];
   /** The version to be released, which must cover the changes. The default is the commit's tag, if it has one. */
   version?: string;
