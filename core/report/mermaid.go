@@ -31,7 +31,7 @@ func mermaid(out *bytes.Buffer, nodes []Node) {
 	drawn := nodes[:min(len(nodes), mostNodes)]
 	classes := [...]string{Neutral: "neutral", Good: "good", Caution: "caution", Bad: "bad"}
 	// With the default spacing, arrows pass behind other boxes and seem to start there.
-	out.WriteString("```mermaid\n" + `%%{init: {"flowchart": {"nodeSpacing": 12, "rankSpacing": 260, "padding": 6, "wrappingWidth": 400}}}%%` + "\nflowchart LR\n")
+	out.WriteString("```mermaid\n" + `%%{init: {"flowchart": {"nodeSpacing": 36, "rankSpacing": 420, "padding": 6, "wrappingWidth": 400}}}%%` + "\nflowchart LR\n")
 	for i, node := range drawn {
 		class := classes[node.Tone]
 		if node.Lead {

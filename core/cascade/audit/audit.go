@@ -81,6 +81,8 @@ func Catalogs(ctx context.Context, catalogs catalog.Set, services resolve.Versio
 		return all, err
 	}
 	all.addFaults(survey.Faults)
+	// So little stays alive that the collector would run every few dozen files. A block that is never touched spaces the runs out.
+	defer runtime.KeepAlive(make([]byte, min(len(survey.Names), 128)<<17))
 	graph := newPinGraph(survey.Names)
 	parts := make([]Outcome, len(survey.Names))
 	step := progress.Counting(len(parts))
