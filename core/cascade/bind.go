@@ -40,7 +40,7 @@ func (r *run) bind(ctx context.Context) (err error) {
 	if b.hierarchy, err = r.resolver.Hierarchy(ctx, r.Model); err != nil {
 		return err
 	}
-	if b.effects[lineOf(r.Model.ID)], err = b.ownEffects(ctx); err != nil {
+	if b.effects[r.origin()], err = b.ownEffects(ctx); err != nil {
 		return err
 	}
 	for _, t := range r.trials {
@@ -133,7 +133,7 @@ func (b *binder) check(t *trial) {
 // causeOf returns nil for a reference into another model that still binds.
 func (b *binder) causeOf(reference *ck.Reference) *breakage {
 	target := line{reference.Model, reference.Major}
-	if target == lineOf(b.Model.ID) {
+	if target == b.origin() {
 		switch e, found := b.Model.Element(reference.To); {
 		case !found:
 			return &breakage{reference.To, fmt.Sprintf("which %s does not define (%s removed or re-identified)", b.Model.ID, reference.To.Label())}

@@ -21,6 +21,9 @@ import (
 	"umwelt/core/work"
 )
 
+// BreaksOnceRaised is the finding for a break that a stale version would hide.
+var BreaksOnceRaised = change.FindingCode("BREAKS_ONCE_RAISED", "A dependent is out of range only because the candidate's version is stale, and no longer binds.")
+
 // Verdict says what a candidate means for one dependent.
 type Verdict string
 
@@ -114,8 +117,12 @@ type trial struct {
 	Dependent
 	line resolve.Line
 	// model is nil if it cannot be read, or if its verdict does not depend on its elements.
-	model     *ck.Model
-	links     []ck.Reference
+	model *ck.Model
+	links []ck.Reference
+	// aside is set if it never meets the candidate as declared, but the plan moves it there.
+	aside bool
+	// mends says what would then no longer bind.
+	mends     []string
 	withdrawn []version.Version
 	fault     error
 }
@@ -173,7 +180,10 @@ func (t *trial) String() string { return t.ID.String() }
 
 // prepare does the part of a trial that needs no other.
 func (r *run) prepare(ctx context.Context, t *trial) error {
-	if t.withdrawn, t.fault = r.catalogs.Withdrawn(ctx, t.ID.Name); t.fault == nil && r.admits(t) {
+	d, _, found := dependencyOn(t.line.Header, r.Model.ID.Name)
+	admitted := r.admits(t)
+	t.aside = t.Verdict == NotInRange && neededLine(d) == r.origin() || !found && r.origin() != lineOf(r.Model.ID)
+	if t.withdrawn, t.fault = r.catalogs.Withdrawn(ctx, t.ID.Name); t.fault == nil && (admitted || t.aside) {
 		if t.model, t.fault = t.line.Load(); t.model != nil {
 			t.links = t.model.Links()
 		}
@@ -212,6 +222,10 @@ func (r *run) admits(t *trial) bool {
 }
 
 func (t *trial) breaks(at *change.Location, reason string) {
+	if t.aside {
+		t.mends = append(t.mends, reason)
+		return
+	}
 	t.Verdict, t.Reasons, t.Location = Breaks, append(t.Reasons, reason), cmp.Or(t.Location, at)
 }
 
@@ -224,6 +238,13 @@ func (r *run) conclude() (dependents []Dependent) {
 		}
 		if t.Verdict == "" {
 			r.accept(t)
+		}
+		for _, mend := range t.mends {
+			t.Reasons = append(t.Reasons, "it cannot follow as it is: "+mend)
+		}
+		if next := r.nextID(); t.mends != nil && r.origin() == lineOf(r.Model.ID) {
+			r.findings = append(r.findings, change.Failf(BreaksOnceRaised, t.line.Place.Location(),
+				"%s can be published only as %s or later, and %s does not bind with that", r.Model.ID, next.Version, t.ID))
 		}
 		dependents = append(dependents, t.Dependent)
 	}
@@ -256,6 +277,9 @@ func (r *run) accept(t *trial) {
 	}
 	t.Reasons = []string{reason}
 }
+
+// origin is the line that the candidate continues, or leaves for a new major.
+func (c Candidate) origin() line { return lineOf(cmp.Or(c.Baseline, c.Model).ID) }
 
 // nextID is what the candidate can be published as: its declared version, or the minimum if that is too low.
 func (c Candidate) nextID() version.ID {

@@ -42,8 +42,6 @@ type Rebuild struct {
 // planner works out where each line ends up.
 type planner struct {
 	*run
-	// origin is the line that the candidate continues, or leaves for a new major.
-	origin line
 	// settled holds the versions that the candidate decides: its own, and its pins.
 	settled map[line]version.Version
 	moves   map[line]*Rebuild
@@ -53,11 +51,7 @@ type planner struct {
 
 func (r *run) plan(ctx context.Context) (plan Plan, err error) {
 	first := r.firstStep()
-	p := planner{run: r, origin: lineOf(first.ID), settled: map[line]version.Version{}}
-	if r.Baseline != nil {
-		p.origin = line{first.ID.Name, r.Baseline.ID.Version.Major()}
-	}
-	p.settled[p.origin] = first.ID.Version
+	p := planner{run: r, settled: map[line]version.Version{r.origin(): first.ID.Version}}
 	var dependents []line
 	for _, t := range r.trials {
 		dependents = append(dependents, lineOf(t.ID))
@@ -84,7 +78,7 @@ func (r *run) plan(ctx context.Context) (plan Plan, err error) {
 	for _, l := range moved {
 		plan.Models = append(plan.Models, *p.moves[l])
 	}
-	p.moves[p.origin] = &first
+	p.moves[p.origin()] = &first
 	plan.Blueprints, err = p.blueprints(ctx, plan.Models)
 	plan.Tenants = tenantSteps(first.ID, plan)
 	return plan, err
@@ -105,7 +99,7 @@ func (r *run) firstStep() Rebuild {
 func (p *planner) needs(l line) (needed []line) {
 	for _, need := range p.newest[l].Needs() {
 		other := neededLine(need)
-		if _, isSettled := p.settled[other]; !isSettled && other.name != p.origin.name && p.newest[other].Header != nil {
+		if _, isSettled := p.settled[other]; !isSettled && other.name != p.origin().name && p.newest[other].Header != nil {
 			needed = append(needed, other)
 		}
 	}
@@ -155,8 +149,8 @@ func (p *planner) step(l line, everyNewest bool) Rebuild {
 	if widened != nil {
 		edits = append(edits, "change its ranges to admit "+strings.Join(widened, ", "))
 	}
-	if t := p.byLine[l]; t != nil && t.Verdict == Breaks {
-		step.Level, edits = max(step.Level, version.Minor), append(edits, "mend what no longer binds")
+	if t := p.byLine[l]; t != nil && (t.Verdict == Breaks || t.mends != nil) {
+		step.Level, edits = max(step.Level, version.Minor), append(edits, "mend what no longer binds, which may take a major")
 	}
 	step.Edit = strings.Join(edits, ", and ")
 	return step
@@ -179,7 +173,7 @@ func (p *planner) noteStuck(lines []line) {
 	for _, l := range lines {
 		if p.stuck[l] {
 			p.findings = append(p.findings, change.Notef(NotPlanned, nil,
-				"%s stays on %s %d, because following would take a new major of a line that is not the newest", p.newest[l].ID, p.origin.name, p.origin.major))
+				"%s stays on %s %d, because following would take a new major of a line that is not the newest", p.newest[l].ID, p.origin().name, p.origin().major))
 		}
 	}
 }
@@ -199,7 +193,7 @@ func tenantSteps(candidate version.ID, plan Plan) []string {
 	}
 	steps = append(steps,
 		"On each tenant, run RefreshCatalogs.",
-		"Run FixAll, or import those of these models that the tenant holds, in this order: "+strings.Join(slices.Compact(ids), ", ")+".",
+		"Run FixAll, or import in this order, of each model that the tenant holds, the one release of the major that it is to have: "+strings.Join(slices.Compact(ids), ", ")+".",
 		"Run ClearCache.")
 	if len(plan.Blueprints) > 0 {
 		steps = append(steps, "Apply the blueprints with the new floors only after that.")

@@ -30,7 +30,7 @@ func Report(passed bool, candidate gate.Package, outcome Outcome) report.Report 
 		report.Findings("Findings", outcome.Findings),
 	}, planSections(outcome.Plan)...)
 	if outcome.Dependents != nil {
-		r.Footnote = "The dry run proves that what the dependents use still binds. It says nothing of behaviour or of stored data."
+		r.Footnote = "The dry run checks that what the dependents use still binds. It says nothing of behaviour or of stored data."
 	}
 	return r
 }

@@ -24,3 +24,10 @@ func Suggest(typed string, known []string) string {
 	}
 	return fmt.Sprintf("; the nearest known one is %q", nearest)
 }
+
+// Misspelt reports whether a word is a slip of the keys away from another, and not that word itself.
+func Misspelt(typed, word string) bool {
+	const mostSlips = 2
+	return typed != word && len(typed) <= len(word)+mostSlips &&
+		levenshtein.ComputeDistance(strings.ToLower(typed), strings.ToLower(word)) <= mostSlips
+}

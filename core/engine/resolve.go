@@ -3,8 +3,10 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"umwelt/core/catalog"
 	"umwelt/core/change"
@@ -66,9 +68,10 @@ func (e *Engine) Resolve(ctx context.Context, r ResolveRequest) (ResolveResult, 
 		}
 		fix := result.Fix
 		written, err := fix.Write(ctx)
-		if err == nil {
-			result, err = e.resolve(ctx, r)
+		if err != nil {
+			return result, fmt.Errorf("%w; the floors that work are %s", err, strings.Join(fix.Dependencies, ", "))
 		}
+		result, err = e.resolve(ctx, r)
 		result.Fix, result.Written = fix, written
 		return result, err
 	})

@@ -57,10 +57,14 @@ func (r *Resolver) Rehearse(ctx context.Context, m *Manifest, on Setting) (resul
 		return result, err
 	}
 	order := run.declared(append(bases, m))
+	cautions, err := run.cautions(ctx, m, on.Tenant())
+	if err != nil {
+		return result, err
+	}
 	if run.tenant = behindBases; basesHold && slices.ContainsFunc(run.Findings, callsForFix) {
 		result, err = run.repair(ctx, m, m.Models, on)
 	}
-	result.Outcome = Outcome{order, run.Findings}
+	result.Outcome = Outcome{order, append(run.Findings, cautions...)}
 	return result, err
 }
 

@@ -39,7 +39,7 @@ func TestBasesAndSeeds(t *testing.T) {
 		want []string
 	}{
 		{name: "bases come first, each at its highest", manifest: "blueprintDependencies: ['Floor-[1.0,)']\nckModelDependencies: [Addon]",
-			want: []string{"map[Addon:1.0.0 App:1.1.0 Basic:1.1.0]"}},
+			want: []string{"map[Addon:1.0.0 App:1.1.0 Basic:1.1.0]", "RANGE_FORM 3"}},
 		{name: "a fix behind a base stands alone", manifest: "blueprintDependencies: ['Ground-[1.0,)']\nckModelDependencies: ['App-[1.0,2.0)']",
 			want: []string{"map[App:1.0.0 Basic:1.1.0]", "UNMET_DEPENDENCY 3", "[Basic-[1.1.0,2.0) App-[1.1.0,2.0)] []"}},
 		{name: "a failing base must be published anew", manifest: "blueprintDependencies: ['Shaky-[1.0,)']",
@@ -47,7 +47,7 @@ func TestBasesAndSeeds(t *testing.T) {
 		{name: "an unpublished base", manifest: "\nblueprintDependencies: ['Ground-[2.0,)']", want: []string{"map[]", "NO_MATCHING_VERSION 3"}},
 		{name: "two versions of a base", manifest: "blueprintDependencies: ['Ground-[1.1,)', 'Ground-[1.0,1.1)']", want: []string{"map[Basic:1.1.0]", "VERSION_CONFLICT 2"}},
 		{name: "a cycle of bases", manifest: "blueprintDependencies: ['Egg-[1.0,)']", want: []string{"map[]", "DEPENDENCY_CYCLE 1"}},
-		{name: "an unreadable base hides nothing", manifest: "blueprintDependencies: ['Torn-[1.0,)']\nckModelDependencies: [App]",
+		{name: "an unreadable base hides nothing", manifest: "blueprintDependencies: ['Torn-[1.0,)']\nckModelDependencies: ['App-[1.0,)']",
 			want: []string{"map[App:1.0.0]", "RELEASE_UNREADABLE 3", "UNMET_DEPENDENCY 3"}},
 		{name: "a seed that lags", manifest: "ckModelDependencies: ['Basic-[1.1,2.0)']", seed: "['Basic-[1.0,2.0)']",
 			want: []string{"map[Basic:1.1.0]", "SEED_LAGS 1", "[Basic-[1.1,2.0)] [Basic-[1.1.0,2.0)]"}},
@@ -77,6 +77,23 @@ func TestBasesAndSeeds(t *testing.T) {
 			}
 			equal(t, got, c.want...)
 		})
+	}
+}
+
+func TestAMisspeltKeyIsNoEmptyList(t *testing.T) {
+	text := "blueprintId: Mine-1.0.0\nckModelDependancies: ['App-[1.0,)']"
+	_, err := open(t, smallCatalog(t)).Resolve(t.Context(), engine.ResolveRequest{Source: &engine.Source{Text: &text}})
+	if !change.HasCode(err, change.InvalidDocument) || !strings.Contains(err.Error(), `nearest known one is "ckModelDependencies"`) {
+		t.Error(err)
+	}
+}
+
+func TestAModelThatFailsAlreadyIsNamed(t *testing.T) {
+	result := must(open(t, smallCatalog(t)).Resolve(t.Context(), engine.ResolveRequest{
+		Context: resolve.Blueprint, Dependencies: []string{"App-[1.0,2.0)"}, Services: map[string]string{}, Installed: map[string]string{"App": "1.0.0", "Basic": "1.1.0"},
+	}))
+	if len(result.Findings) != 1 || result.Findings[0].Code != resolve.FailsAlready {
+		t.Error(result.Findings)
 	}
 }
 

@@ -126,6 +126,20 @@ func TestPlans(t *testing.T) {
 	equal(t, steps(try(t, catalog, "1.1.0")))
 }
 
+func TestDependentsOutOfRangeAreBoundIfThePlanMovesThem(t *testing.T) {
+	catalog := catalogOf(t, base, dependents[3])
+	const note = "{id: Note-1, valueType: String}, "
+	major := try(t, catalog, "2.0.0", note, "")
+	equal(t, steps(major), "Base-2.0.0 []", "Notes-2.0.0 [Base-2.0.0] change its ranges to admit Base-[2.0.0,3.0), and mend what no longer binds, which may take a major")
+	if !major.Passed || verdicts(major) != "Notes:NotInRange" || !strings.Contains(major.Dependents[0].Reasons[1], "uses Base-1.1.0/Note-1") {
+		t.Errorf("%+v", major)
+	}
+	stale := try(t, catalog, "1.0.5", note, "")
+	if stale.Passed || stale.Findings[len(stale.Findings)-1].Code != cascade.BreaksOnceRaised {
+		t.Errorf("%+v", stale)
+	}
+}
+
 func TestCascadeGoesOnPastBadModels(t *testing.T) {
 	catalog := catalogOf(t, append(dependents, `{modelId: Odd-1.0.0, dependencies: [Base-1.1.0], types: 7}`,
 		`{modelId: Egg-1.0.0, dependencies: [Base-1.1.0, Hen-1.0.0]}`, `{modelId: Hen-1.0.0, dependencies: [Egg-1.0.0]}`)...)

@@ -127,6 +127,9 @@ public static class FindingCodes
     /// <summary>The version is published with other content, and a release never changes.</summary>
     public const string AlreadyPublished = "ALREADY_PUBLISHED";
 
+    /// <summary>A blueprint's model is on the tenant already, without the versions that its published release needs.</summary>
+    public const string AlreadyResolveFailed = "ALREADY_RESOLVE_FAILED";
+
     /// <summary>Something about the choice of the baseline is worth knowing.</summary>
     public const string BaselineNote = "BASELINE_NOTE";
 
@@ -141,6 +144,9 @@ public static class FindingCodes
 
     /// <summary>An upgrade would turn an installed model ResolveFailed.</summary>
     public const string BreaksInstalled = "BREAKS_INSTALLED";
+
+    /// <summary>A dependent is out of range only because the candidate's version is stale, and no longer binds.</summary>
+    public const string BreaksOnceRaised = "BREAKS_ONCE_RAISED";
 
     /// <summary>A catalog's index is missing or malformed, or disagrees with the catalog's files.</summary>
     public const string BrokenIndex = "BROKEN_INDEX";
@@ -279,6 +285,9 @@ public static class FindingCodes
 
     /// <summary>Another publisher changed the catalog between the check and the write.</summary>
     public const string PublishedMeanwhile = "PUBLISHED_MEANWHILE";
+
+    /// <summary>A range in a blueprint is written in a form that the manifest's schema does not allow.</summary>
+    public const string RangeForm = "RANGE_FORM";
 
     /// <summary>A dependency has a newer major than its range allows, and apply leaves ranges alone.</summary>
     public const string RangeNotReconciled = "RANGE_NOT_RECONCILED";

@@ -1,6 +1,9 @@
 package ck
 
 import (
+	"slices"
+	"strings"
+
 	"umwelt/core/change"
 	"umwelt/core/document"
 	"umwelt/core/version"
@@ -30,6 +33,9 @@ func ReadBlueprint(root document.Node) (b Blueprint, err error) {
 	if b.ID, b.Place, err = readID(root, "blueprintId"); err != nil {
 		return b, err
 	}
+	if err := refuseTypos(root, BlueprintModelsKey, "blueprintDependencies", "seedDataPath", "seedDataPaths"); err != nil {
+		return b, err
+	}
 	if b.Models, err = ReadRanges(root.Get(BlueprintModelsKey)); err != nil {
 		return b, err
 	}
@@ -38,6 +44,22 @@ func ReadBlueprint(root document.Node) (b Blueprint, err error) {
 	}
 	b.SeedPaths, err = readSeedPaths(root)
 	return b, err
+}
+
+// refuseTypos keeps a misspelt key from passing for an empty list. Other unknown keys decide no install.
+func refuseTypos(root document.Node, keys ...string) error {
+	for key, member := range root.Members() {
+		if !slices.Contains(keys, key) && slices.ContainsFunc(keys, func(known string) bool { return change.Misspelt(key, known) }) {
+			return member.Errorf(change.InvalidDocument, "unknown key %q%s", key, change.Suggest(key, keys))
+		}
+	}
+	return nil
+}
+
+// HasManifestForm reports whether a range is written in one of the two ways that a blueprint.yaml allows.
+func (d Dependency) HasManifestForm() bool {
+	text := d.Place.Text()
+	return strings.HasPrefix(text, d.Name+"-[") && strings.HasSuffix(text, ")")
 }
 
 func readSeedPaths(root document.Node) (paths []document.Node, _ error) {
@@ -63,6 +85,9 @@ func readSeedPaths(root document.Node) (paths []document.Node, _ error) {
 func ReadSeedRanges(root document.Node) ([]Dependency, error) {
 	if root.Kind() != document.Object {
 		return nil, root.Errorf(change.InvalidDocument, "seed data must be an object with dependencies and entities, not %s", root.Kind())
+	}
+	if err := refuseTypos(root, "dependencies"); err != nil {
+		return nil, err
 	}
 	return ReadRanges(root.Get("dependencies"))
 }
