@@ -10,6 +10,7 @@ import (
 	"umwelt/core/change"
 	"umwelt/core/engine"
 	"umwelt/core/report"
+	"umwelt/core/resolve"
 	"umwelt/core/tenant"
 )
 
@@ -45,7 +46,11 @@ func eventsSection(events []tenant.Event) report.Section {
 }
 
 func presentApply(result engine.TenantApplyResult) (report.Report, bool) {
-	return presentPlan(result.Plan, result.Findings)
+	r, passed := presentPlan(result.Plan, result.Findings)
+	if slices.ContainsFunc(result.Findings, func(f change.Finding) bool { return f.Code == resolve.Unmet }) {
+		r.Footnote = "A System model that the tenant lacks is installed only if --services names its version."
+	}
+	return r, passed
 }
 
 func presentFixAll(result engine.TenantFixAllResult) (report.Report, bool) {

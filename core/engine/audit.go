@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"umwelt/core/cascade/audit"
+	"umwelt/core/change"
 	"umwelt/core/config"
 	"umwelt/core/format"
 	"umwelt/core/format/ck"
@@ -93,7 +94,11 @@ func (e *Engine) auditCatalogs(ctx context.Context, r AuditRequest) (audit.Outco
 	if err != nil {
 		return audit.Outcome{}, err
 	}
-	return audit.Catalogs(ctx, catalogs, services, r.Progress)
+	outcome, err := audit.Catalogs(ctx, catalogs, services, r.Progress)
+	if err == nil && outcome.Checked == (audit.Counts{}) && outcome.Passed() {
+		err = change.Errorf(change.NotFound, nil, "%s has no release to audit", catalogs.Name())
+	}
+	return outcome, err
 }
 
 // auditTags leaves a CK model out if the catalogs, which hold its releases, are audited too.

@@ -180,3 +180,9 @@ func TestProgressShowsOnATerminal(t *testing.T) {
 		t.Errorf("%q", output)
 	}
 }
+
+func TestAnEmptyCatalogIsNoPass(t *testing.T) {
+	if outcome := umwelt(t, t.TempDir(), "audit", "--catalog", "."); outcome.Exit != 2 || !strings.Contains(outcome.Stderr, "no release to audit") {
+		t.Error(outcome)
+	}
+}
