@@ -41,12 +41,14 @@ func (b *bench) runRaces(races []race) error {
 		return err
 	}
 	for _, r := range races {
-		// oasdiff takes up to twenty seconds, and has never been the faster one on a large pair.
+		// oasdiff takes up to twenty seconds, so where it is slow, one run stands for it.
 		once, err := b.withMemory(oasdiff, "breaking", r.old, r.new)()
 		rivals := map[string]subject{"libopenapi": b.withMemory(libopenapi, r.old, r.new)}
 		if err != nil {
 			fmt.Printf("  %s: oasdiff failed\n", r.name)
-		} else if fmt.Printf("  %s: oasdiff %s\n", r.name, once); once.time < time.Second {
+		} else if fmt.Printf("  %s: oasdiff %s\n", r.name, once); once.time > time.Second {
+			rivals["oasdiff"] = func() (sample, error) { return once, nil }
+		} else {
 			rivals["oasdiff"] = b.withMemory(oasdiff, "breaking", r.old, r.new)
 		}
 		got, err := medians(7, append([]subject{b.withMemory(umwelt(), "classify", r.old, r.new), tokenize(r.old, r.new)}, slices.Collect(maps.Values(rivals))...)...)
