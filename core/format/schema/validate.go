@@ -2,7 +2,6 @@ package schema
 
 import (
 	"encoding/binary"
-	"fmt"
 	"maps"
 	"math"
 	"math/big"
@@ -64,18 +63,36 @@ func (v *Validator) valid(s *Schema, value Value) bool {
 // prepare resolves a restated schema, which costs the library many times more
 // than validating. With its members checked, an object's schema is mostly one of a few.
 func (v *Validator) prepare(s *jsonschema.Schema) (*jsonschema.Resolved, error) {
-	rest := *s
-	rest.Types, rest.Required, rest.Properties = nil, nil, nil
-	if !reflect.ValueOf(&rest).Elem().IsZero() {
+	key, isPlain := appendShape(nil, s)
+	if !isPlain {
 		return s.Resolve(nil)
 	}
-	key := fmt.Sprintf("%q%q%q", s.Types, s.Required, slices.Collect(maps.Keys(s.Properties)))
-	if v.prepared[key] != nil {
-		return v.prepared[key], nil
+	if known := v.prepared[string(key)]; known != nil {
+		return known, nil
 	}
 	resolved, err := s.Resolve(nil)
-	v.prepared[key] = resolved
+	v.prepared[string(key)] = resolved
 	return resolved, err
+}
+
+// appendShape spells out a schema, if it has only the commonest keywords.
+func appendShape(key []byte, s *jsonschema.Schema) (_ []byte, isPlain bool) {
+	rest := *s
+	rest.Types, rest.Required, rest.Properties, rest.Pattern, rest.AllOf, rest.AnyOf, rest.OneOf = nil, nil, nil, "", nil, nil, nil
+	isPlain = reflect.ValueOf(&rest).Elem().IsZero()
+	for _, words := range [][]string{s.Types, s.Required, slices.Collect(maps.Keys(s.Properties)), {s.Pattern}} {
+		key = binary.AppendUvarint(key, uint64(len(words)))
+		for _, word := range words {
+			key = append(binary.AppendUvarint(key, uint64(len(word))), word...)
+		}
+	}
+	for _, branches := range [][]*jsonschema.Schema{s.AllOf, s.AnyOf, s.OneOf} {
+		key = binary.AppendUvarint(key, uint64(len(branches)))
+		for i := 0; i < len(branches) && isPlain; i++ {
+			key, isPlain = appendShape(key, branches[i])
+		}
+	}
+	return key, isPlain
 }
 
 func questionOf(s *Schema, value Value) question {
