@@ -13,6 +13,7 @@ import (
 	"umwelt/core/gate"
 	"umwelt/core/resolve"
 	"umwelt/core/source"
+	"umwelt/core/version"
 )
 
 // The findings of publishing.
@@ -164,8 +165,9 @@ func (p Publication) checkContent(ctx context.Context, a *attempt, published *ck
 	case p.Local:
 		a.Verdict.Add(change.Failf(OtherContent, a.Verdict.Location, "%s is in the local catalog with other content; ask to replace it", a.model.ID))
 	default:
+		a.Verdict.MinimumVersion = version.Version{} // it would follow this release, though later ones may have taken that number
 		a.Verdict.Add(change.Failf(OtherContent, a.Verdict.Location,
-			"%s is already published with other content, and a release never changes; raise the version", a.model.ID))
+			"%s is already published with other content, and a release never changes; the gate tells the version that it needs", a.model.ID))
 	}
 	return err
 }

@@ -76,7 +76,9 @@ func TestAReleaseNeverChanges(t *testing.T) {
 	p.writesNothing(func() { contains(t, p.run(0, "publish", "Pump"), "UNCHANGED") })
 	p.model("Pump-1.0.0", "description: other", "A", "B")
 	p.writesNothing(func() {
-		contains(t, p.run(1, "publish", "Pump"), "OCTO-CK205")
+		if refusal := p.run(1, "publish", "Pump"); !strings.Contains(refusal, "OCTO-CK205") || strings.Contains(refusal, "minimum version") {
+			t.Error(refusal)
+		}
 		p.run(2, "publish", "Pump", "--replace")
 	})
 	p.model("Pump-1.0.1", "", "A", "B")
