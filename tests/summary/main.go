@@ -26,7 +26,7 @@ func main() {
 	if !slices.ContainsFunc(arguments, func(argument string) bool { return strings.HasPrefix(argument, "./") }) {
 		arguments = append(arguments, "./...")
 	}
-	command := exec.Command("go", append([]string{"test", "-json", "-count=1"}, arguments...)...)
+	command := exec.Command("go", append([]string{"test", "-json", "-count=1", "-timeout=20m"}, arguments...)...)
 	command.Stderr = os.Stderr
 	events, err := command.StdoutPipe()
 	if err == nil {
