@@ -28,7 +28,7 @@ calls:
   - name: the variables come from the payload
     op: release.pins
     payload: {files: [release/compose.yaml], images: ["acme/*"], environment: {ACME_VERSION: v1.4.1}}
-    result: {passed: true, findings: [], images: [{reference: "acme/api:v1.4.1", pinned: true}, {service: worker}]}
+    result: {passed: true, findings: [{code: PINS_NOTE, severity: warning, location: {pointer: /services/db/image}}], images: [{reference: "acme/api:v1.4.1", pinned: true}, {service: worker}]}
   - name: configuration variables
     op: release.variables
     payload: {old: {text: "A=1\nKEY=one"}, new: {text: "A=1\nKEY=two\nB=2"}, baseline: 1.4.2, version: 1.5.0}
