@@ -35,11 +35,7 @@ floors that work are shown, or else what must be published.`,
   umwelt resolve Starter-1.0.0 --catalog ./catalog`,
 		Args: needs(1, math.MaxInt),
 		RunE: func(_ *cobra.Command, arguments []string) error {
-			if len(arguments) == 1 && namesFile(arguments[0]) {
-				request.Source = new(sourceOf(arguments[0]))
-			} else {
-				request.Dependencies = arguments
-			}
+			request.Source, request.Dependencies = sourceOrRanges(arguments)
 			request.RangeRetention = retention()
 			return run(a, (*engine.Engine).Resolve, request, presentResolve)
 		},
@@ -56,6 +52,13 @@ floors that work are shown, or else what must be published.`,
 
 func addServices(command *cobra.Command, services *map[string]string) {
 	command.Flags().StringToStringVar(services, "services", nil, "a model that the services ship, as `Name=1.2.3`; repeatable (default: the catalog's newest)")
+}
+
+func sourceOrRanges(arguments []string) (*engine.Source, []string) {
+	if len(arguments) == 1 && namesFile(arguments[0]) {
+		return new(sourceOf(arguments[0])), nil
+	}
+	return nil, arguments
 }
 
 func namesFile(argument string) bool {

@@ -75,11 +75,7 @@ unless --services names the versions to install.`,
 		Example: `  umwelt tenant apply blueprint.yaml --tenant acme --store tenants.umw --catalog ./catalog --dry-run`,
 		Args:    needs(1, math.MaxInt),
 		RunE: func(_ *cobra.Command, arguments []string) error {
-			if len(arguments) == 1 && namesFile(arguments[0]) {
-				request.Source = new(sourceOf(arguments[0]))
-			} else {
-				request.Dependencies = arguments
-			}
+			request.Source, request.Dependencies = sourceOrRanges(arguments)
 			return run(a, (*engine.Engine).TenantApply, request, presentApply)
 		},
 	}
